@@ -10,6 +10,7 @@ import dev.kubesim.engine.program.mysql.MysqlAdmin;
 import dev.kubesim.engine.program.mysql.MysqlClient;
 import dev.kubesim.engine.program.mysql.MysqlEntrypoint;
 import dev.kubesim.engine.program.mysql.MysqlServer;
+import dev.kubesim.engine.program.postgres.PgCtl;
 import dev.kubesim.engine.program.postgres.PgIsReady;
 import dev.kubesim.engine.program.postgres.PostgresEntrypoint;
 import dev.kubesim.engine.program.postgres.PostgresServer;
@@ -43,6 +44,7 @@ final class DataPrograms {
         host.add("wordpress", new WordPress());
         host.add("guestbook", new Guestbook());
         host.addUnnamed("database-tool", new UnsimulatedTool());
+        host.addUnnamed("pg_ctl", new PgCtl());
         host.addUnnamed("gosu", new Gosu());
     }
 }

@@ -68,4 +68,9 @@ public final class Durations {
                 + BigDecimal.valueOf(size % 60_000, 3).stripTrailingZeros().toPlainString()
                 + "s";
     }
+
+    /** So many seconds as a Go duration, which counts in nanoseconds and so wraps around past 292 years. */
+    public static long millisOfSeconds(long seconds) {
+        return seconds * 1_000_000_000 / 1_000_000;
+    }
 }

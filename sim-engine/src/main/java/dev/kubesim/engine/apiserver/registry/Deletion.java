@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.Durations;
 import dev.kubesim.engine.text.Timestamps;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,9 +20,6 @@ public final class Deletion {
     private static final String ORPHAN = "orphan";
     private static final String FOREGROUND = "foregroundDeletion";
     private static final String GRACE = "deletionGracePeriodSeconds";
-
-    /** A century, which keeps a deletion time within what RFC 3339 can say. */
-    private static final long MAX_GRACE_SECONDS = 100L * 365 * 86_400;
 
     /** @param isGone false while the object is still terminating */
     public record Result(JsonObject object, boolean isGone) {}
@@ -159,7 +157,8 @@ public final class Deletion {
         }
         long now = registry.kernel().now();
         long grace = kind.equals(Kinds.POD) ? graceOf(new Pod(object.json())) : 0;
-        JsonObject metadata = object.metadata().with("deletionTimestamp", Timestamps.format(now + grace * 1000));
+        JsonObject metadata =
+                object.metadata().with("deletionTimestamp", Timestamps.format(now + Durations.millisOfSeconds(grace)));
         if (kind.equals(Kinds.NAMESPACE)) {
             return object.json()
                     .with("metadata", metadata)
@@ -179,7 +178,7 @@ public final class Deletion {
 
     private long requestedGrace(long absent) {
         long seconds = options.longInteger("gracePeriodSeconds", absent);
-        return seconds < 0 ? 1 : Math.min(seconds, MAX_GRACE_SECONDS);
+        return seconds < 0 ? 1 : seconds;
     }
 
     /** A second deletion may shorten the grace period, which still counts from the first. */
@@ -190,7 +189,9 @@ public final class Deletion {
             return metadata;
         }
         long now = registry.kernel().now();
-        long deadline = metadata.time("deletionTimestamp").orElse(now) - (current - grace) * 1000;
+        long deadline = metadata.time("deletionTimestamp").orElse(now)
+                - Durations.millisOfSeconds(current)
+                + Durations.millisOfSeconds(grace);
         return metadata.with("deletionTimestamp", Timestamps.format(Math.max(deadline, now)))
                 .with(GRACE, deadline < now && grace != 0 ? 1 : grace);
     }

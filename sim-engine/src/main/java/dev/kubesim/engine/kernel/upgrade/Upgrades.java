@@ -64,6 +64,13 @@ public final class Upgrades {
                     stored -> stored.add("program/tar-packer", "linked", JsonNodeFactory.instance.objectNode())))
             .add(new Upgrade("partial-marks", PartialMarks::upgrade))
             .add(new Upgrade("node-lists", stored -> stored.each("section/settings", all -> all.putArray("nodeList"))))
+            .add(new Upgrade(
+                    "signal-senders",
+                    stored -> List.of("shell.containers", "shell.terminalUserlands")
+                            .forEach(section -> stored.add(
+                                    "section/" + section + "/userlands/*/processes/*",
+                                    "signalSender",
+                                    IntNode.valueOf(0)))))
             .build();
 
     private Upgrades() {}

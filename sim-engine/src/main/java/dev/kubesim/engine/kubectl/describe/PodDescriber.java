@@ -40,7 +40,9 @@ final class PodDescriber implements Describer {
     private static void status(Pod pod, Description out, long now) {
         if (pod.isTerminating() && !pod.isFinished()) {
             out.field("Status", "Terminating (lasts " + Cells.since(pod.metadata(), "deletionTimestamp", now) + ")")
-                    .field("Termination Grace Period", pod.metadata().integer("deletionGracePeriodSeconds") + "s");
+                    .field(
+                            "Termination Grace Period",
+                            pod.metadata().longInteger("deletionGracePeriodSeconds", 0) + "s");
         } else {
             out.field("Status", pod.phase());
         }

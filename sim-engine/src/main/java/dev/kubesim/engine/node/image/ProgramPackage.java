@@ -7,6 +7,7 @@ import java.util.List;
  * What comes with a program into any image that lists it. The image's own files go over these.
  *
  * @param commands by path, the program that each runs. A program that has some is not put in /usr/bin.
+ * @param debianCommands with alpineCommands, further ones that only those tags have. MAJOR in a path is the first number of the version.
  * @param files by path; they belong to root
  * @param ownFolders those that belong to the image's user
  * @param folders by path, the owner's number and the mode, as in "999 1777"
@@ -18,6 +19,8 @@ import java.util.List;
 public record ProgramPackage(
         String program,
         ImmutableSortedMap<String, String> commands,
+        ImmutableSortedMap<String, String> debianCommands,
+        ImmutableSortedMap<String, String> alpineCommands,
         ImmutableSortedMap<String, String> files,
         List<String> ownFolders,
         ImmutableSortedMap<String, String> folders,
@@ -30,6 +33,8 @@ public record ProgramPackage(
         return new ProgramPackage(
                 program,
                 fields.map("commands", (all, path) -> all.text(path, "")),
+                fields.map("debianCommands", (all, path) -> all.text(path, "")),
+                fields.map("alpineCommands", (all, path) -> all.text(path, "")),
                 ImageEntry.readFiles(fields),
                 fields.texts("ownFolders"),
                 fields.map("folders", (all, path) -> all.text(path, "")),
@@ -38,6 +43,10 @@ public record ProgramPackage(
                 fields.texts("accounts"),
                 fields.map("alpineFolders", (all, path) -> all.text(path, "")),
                 fields.texts("alpineAccounts"));
+    }
+
+    public ImmutableSortedMap<String, String> furtherCommandsOn(Base base) {
+        return differsOn(base) ? alpineCommands : debianCommands;
     }
 
     public ImmutableSortedMap<String, String> foldersOn(Base base) {

@@ -1,13 +1,12 @@
 package dev.kubesim.engine.node.kubelet;
 
 import dev.kubesim.engine.model.Pod;
+import dev.kubesim.engine.text.Durations;
 
 /** The arithmetic of grace periods. */
 final class Grace {
     /** calculateEffectiveGracePeriod: what a Pod gets even if it is evicted or deleted by force, so its hooks do run. */
     static final long LEAST_SECONDS = 1;
-
-    private static final long LONGEST_SECONDS = Integer.MAX_VALUE;
 
     private Grace() {}
 
@@ -16,6 +15,6 @@ final class Grace {
     }
 
     static long deadline(long nowMillis, long seconds) {
-        return nowMillis + Math.min(seconds, LONGEST_SECONDS) * 1000;
+        return nowMillis + Math.max(0, Durations.millisOfSeconds(seconds));
     }
 }

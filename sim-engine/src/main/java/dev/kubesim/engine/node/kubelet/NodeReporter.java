@@ -1,6 +1,7 @@
 package dev.kubesim.engine.node.kubelet;
 
 import dev.kubesim.engine.apiserver.StoreReader;
+import dev.kubesim.engine.apiserver.validation.ResourceNames;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.MessageKind;
 import dev.kubesim.engine.kernel.RandomStream;
@@ -36,6 +37,7 @@ final class NodeReporter {
             Condition.of("Ready", true, "KubeletReady", "kubelet is posting ready status");
     private static final Condition ENOUGH_PIDS =
             Condition.of("PIDPressure", false, "KubeletHasSufficientPID", "kubelet has sufficient PID available");
+    private static final JsonObject DAEMON_ENDPOINTS = JsonObject.of("kubeletEndpoint", JsonObject.of("Port", 10_250));
     private static final JsonObject SYSTEM = JsonObject.of(
             "architecture",
             "amd64",
@@ -143,21 +145,57 @@ final class NodeReporter {
             renewLease(kubelet, node);
             if (registration.statusChanged
                     || !node.isReady()
-                    || misstatesResources(kubelet, node)
+                    || isMisstated(kubelet, node)
                     || kernel.now() - registration.statusReportedAtMillis >= REPORT_MILLIS) {
                 post(kubelet, node);
             }
         });
     }
 
-    /** A kubelet works out its resources at every heartbeat, so what someone else wrote there does not last. */
-    private static boolean misstatesResources(Kubelet kubelet, Node node) {
-        JsonObject stated = node.status().object("capacity");
-        JsonObject real = kubelet.config().capacity();
-        return !stated.equals(node.status().object("allocatable"))
-                || real.keys().stream()
-                        .anyMatch(name -> !stated.has(name)
-                                || Quantity.from(stated.get(name)).compareTo(Quantity.from(real.get(name))) != 0);
+    /** A kubelet works out its status at every heartbeat, so what someone else wrote over it does not last. */
+    private boolean isMisstated(Kubelet kubelet, Node node) {
+        JsonObject stated = node.status();
+        JsonObject capacity = capacity(kubelet, stated);
+        return !isSame(stated.object("capacity"), capacity)
+                || !isSame(node.allocatable(), allocatable(capacity, stated))
+                || !stated.object("daemonEndpoints").equals(DAEMON_ENDPOINTS)
+                || !stated.objects("addresses").equals(addresses(kubelet))
+                || SYSTEM.keys().stream()
+                        .anyMatch(key -> !stated.object("nodeInfo").string(key).equals(SYSTEM.string(key)))
+                || node.isConditionTrue(ENOUGH_PIDS.type())
+                || Stream.of(Pressure.values()).anyMatch(pressure -> hasChanged(kubelet, node, pressure));
+    }
+
+    private static boolean isSame(JsonObject stated, JsonObject real) {
+        return stated.equals(real)
+                || (stated.keys().equals(real.keys())
+                        && real.keys().stream()
+                                .allMatch(name ->
+                                        Quantity.from(stated.get(name)).compareTo(Quantity.from(real.get(name))) == 0));
+    }
+
+    private static JsonObject capacity(Kubelet kubelet, JsonObject before) {
+        return before.object("capacity").withAll(kubelet.config().capacity());
+    }
+
+    /** What someone has added to the capacity becomes allocatable. Only an extended resource goes again with its capacity. */
+    private static JsonObject allocatable(JsonObject capacity, JsonObject before) {
+        JsonObject allocatable = before.object("allocatable").withAll(capacity);
+        for (String name : allocatable.keys()) {
+            if (!capacity.has(name) && ResourceNames.isExtended(name)) {
+                allocatable = allocatable.without(name);
+            } else if (capacity.has(name) && name.startsWith(ResourceNames.HUGE_PAGES)) {
+                Quantity left = Quantity.from(allocatable.get("memory")).minus(Quantity.from(capacity.get(name)));
+                allocatable = allocatable.with("memory", left.max(Quantity.ZERO).toString());
+            }
+        }
+        return allocatable;
+    }
+
+    private static List<JsonObject> addresses(Kubelet kubelet) {
+        return List.of(
+                JsonObject.of("type", "InternalIP", "address", kubelet.machine().address()),
+                JsonObject.of("type", "Hostname", "address", kubelet.name()));
     }
 
     /** Posts the status now if a pressure has come or gone. */
@@ -228,22 +266,13 @@ final class NodeReporter {
         kubelet.recordOnNode("Normal", reason, "Node " + kubelet.name() + " status is now: " + reason);
     }
 
-    /** Extended resources that someone has added to the capacity become allocatable. */
     private JsonObject status(Kubelet kubelet, JsonObject before) {
-        JsonObject capacity = before.object("capacity").withAll(kubelet.config().capacity());
+        JsonObject capacity = capacity(kubelet, before);
         String systemId = identifier(kubelet.name());
         JsonObject status = before.with("capacity", capacity)
-                .with("allocatable", capacity)
-                .with(
-                        "addresses",
-                        List.of(
-                                JsonObject.of(
-                                        "type",
-                                        "InternalIP",
-                                        "address",
-                                        kubelet.machine().address()),
-                                JsonObject.of("type", "Hostname", "address", kubelet.name())))
-                .with("daemonEndpoints", JsonObject.of("kubeletEndpoint", JsonObject.of("Port", 10_250)))
+                .with("allocatable", allocatable(capacity, before))
+                .with("addresses", addresses(kubelet))
+                .with("daemonEndpoints", DAEMON_ENDPOINTS)
                 .with(
                         "nodeInfo",
                         SYSTEM.with("bootID", bootId(kubelet))

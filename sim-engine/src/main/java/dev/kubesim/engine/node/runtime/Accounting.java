@@ -330,7 +330,7 @@ final class Accounting {
         }
     }
 
-    /** Where it is the Pod's limit that has been passed, the kernel picks the largest container. */
+    /** Where it is the Pod's limit that has been passed, the kernel picks the largest process, to which no tmpfs counts. */
     private void enforceLimit(ContainerRun run) {
         long now = inventory.kernel.now();
         long room = roomFor(run);
@@ -342,7 +342,8 @@ final class Accounting {
         if (used >= room) {
             killForMemory(Collections.max(
                     inventory.sandboxOf(run).running(),
-                    Comparator.comparingLong(other -> other.usage.memoryBytes(now))));
+                    Comparator.<ContainerRun>comparingLong(other -> other.usage.memoryBytes(now) - tmpfs.of(other))
+                            .thenComparing(other -> other == run)));
         }
         if (run.isRunning()) {
             reconsider(run);

@@ -81,9 +81,27 @@ final class ImageLayers {
 
     private Layer find(String name) {
         Image image = imageNamed(name);
-        if (name.endsWith(WITH_EVERYTHING)) {
-            return build(image, everything(image.base()), image.base().hasShell());
+        Layer layer = name.endsWith(WITH_EVERYTHING)
+                ? build(image, everything(image.base()), image.base().hasShell())
+                : shared(image);
+        for (ProgramPackage installed : image.entry().packages()) {
+            layer = withFurtherCommands(layer, installed.furtherCommandsOn(image.base()), image);
         }
+        return layer;
+    }
+
+    /** Their paths may name the version, so they are no part of the layer that all versions share. */
+    private static Layer withFurtherCommands(Layer below, Map<String, String> commands, Image image) {
+        if (commands.isEmpty()) {
+            return below;
+        }
+        String major = Splitter.on('.').splitToList(image.version()).get(0);
+        Layer.Builder layer = below.extend();
+        commands.forEach((path, program) -> layer.program(path.replace("MAJOR", major), program));
+        return layer.build();
+    }
+
+    private static Layer shared(Image image) {
         return (image.isSlim() ? SHARED_SLIM : SHARED)
                 .asMap()
                 .computeIfAbsent(

@@ -20,6 +20,7 @@ import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalInt;
 
 /** A running master, during one step: it starts and replaces its workers, and follows signals. */
 final class MasterProcess {
@@ -103,7 +104,10 @@ final class MasterProcess {
     }
 
     private void follow(Signal signal) {
-        String received = "signal " + signal.number() + " (SIG" + signal + ") received";
+        OptionalInt sender =
+                signal == Signal.CHLD ? OptionalInt.empty() : process.signals().sender();
+        String received = "signal " + signal.number() + " (SIG" + signal + ") received"
+                + (sender.isPresent() ? " from " + sender.getAsInt() : "");
         switch (signal) {
             case HUP -> {
                 note(received + ", reconfiguring");

@@ -1,2 +1,2 @@
-/** PostgreSQL: its image's entrypoint, its server, psql and pg_isready. */
+/** PostgreSQL: its image's entrypoint, its server, psql, pg_isready and pg_ctl. */
 package dev.kubesim.engine.program.postgres;

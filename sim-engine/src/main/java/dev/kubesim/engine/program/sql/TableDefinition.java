@@ -3,6 +3,8 @@ package dev.kubesim.engine.program.sql;
 import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** Reads columns and keys, and then adds them to a table. */
@@ -16,6 +18,8 @@ final class TableDefinition {
     private final Execution execution;
     private final List<Column> columns = new ArrayList<>();
     private final List<WrittenKey> keys = new ArrayList<>();
+    /** By the column's place in {@link #columns}. */
+    private final SortedMap<Integer, List<WrittenKey>> keysOfOptionalColumns = new TreeMap<>();
 
     TableDefinition(Tokens tokens, Execution execution) {
         this.tokens = tokens;
@@ -46,6 +50,17 @@ final class TableDefinition {
         }
     }
 
+    /** One that is skipped, with its keys, if the table has it. */
+    void readOptionalColumn() {
+        int keysBefore = keys.size();
+        int columnsBefore = columns.size();
+        readElement();
+        if (columns.size() == columnsBefore) {
+            throw tokens.notSimulated("IF NOT EXISTS before anything but a column");
+        }
+        keysOfOptionalColumns.put(columnsBefore, List.copyOf(keys.subList(keysBefore, keys.size())));
+    }
+
     void readKey(Token first, String name, Table.KeyKind kind) {
         keys.add(new WrittenKey(first, name, kind, tokens.parenthesized(() -> {
             String column = tokens.name();
@@ -59,14 +74,21 @@ final class TableDefinition {
 
     /** To a table that is not yet in the catalog, or a copy of one. */
     void addTo(Table table, boolean isNew) {
-        for (Column column : columns) {
+        List<WrittenKey> wanted = new ArrayList<>(keys);
+        for (int index = 0; index < columns.size(); index++) {
+            Column column = columns.get(index);
             if (table.indexOf(column.name(), execution) >= 0) {
-                throw execution.error(isNew ? Problem.COLUMN_TWICE : Problem.COLUMN_EXISTS, column.name(), table.name);
+                execution.refuseUnless(
+                        keysOfOptionalColumns.containsKey(index),
+                        execution.error(
+                                isNew ? Problem.COLUMN_TWICE : Problem.COLUMN_EXISTS, column.name(), table.name));
+                wanted.removeAll(keysOfOptionalColumns.getOrDefault(index, List.of()));
+                continue;
             }
             checkDefault(table, column);
             table.columns.add(column);
         }
-        keys.forEach(key -> addKey(table, key));
+        wanted.forEach(key -> addKey(table, key));
         List<Column> numbered = table.columns.stream()
                 .filter(column -> column.numbering() != Column.Numbering.NONE)
                 .toList();

@@ -110,10 +110,11 @@ record TableStatements(Tokens tokens, Execution execution) {
             }
             tokens.expect("add");
             tokens.accept("column");
-            if (tokens.peek().is("if")) {
-                throw tokens.notSimulated("ADD COLUMN IF NOT EXISTS");
+            if (execution.dialect() != Dialect.MYSQL && tokens.accept("if", "not", "exists")) {
+                definition.readOptionalColumn();
+            } else {
+                definition.readElement();
             }
-            definition.readElement();
         } while (tokens.accept(","));
         return () -> extend(openQuietly(name, "alter"), definition, "ALTER TABLE");
     }

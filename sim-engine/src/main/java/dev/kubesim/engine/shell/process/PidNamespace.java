@@ -158,7 +158,10 @@ public final class PidNamespace {
         } else if (state == null) {
             signalFixture(target, signal);
         } else if (!target.isWorker()) {
-            processes.signal(state.id, signal);
+            processes.signal(
+                    state.id,
+                    signal,
+                    target.pid == target.localPid ? context.id().pid() : 0);
         } else if (signal == Signal.STOP) {
             throw new NotSimulatedException("stopping a server's worker is not simulated");
         } else if (signal.isFatalByDefault() && signal != Signal.USR1 && signal != Signal.HUP) {

@@ -104,6 +104,9 @@ final class ProcessState {
     final SortedSet<Signal> ignored = new TreeSet<>();
     final SortedSet<Signal> pending = new TreeSet<>();
 
+    /** The pid that sent the last signal that it trapped, or 0 for a sender that it cannot see. */
+    int signalSender;
+
     @Nullable
     Signal killedBy;
 

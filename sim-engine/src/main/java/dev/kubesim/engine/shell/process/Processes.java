@@ -147,6 +147,11 @@ public final class Processes {
 
     /** Sends a signal, which takes effect in a later step at this instant. A process that has ended is left alone. */
     public void signal(ProcessId id, Signal signal) {
+        signal(id, signal, 0);
+    }
+
+    /** @param sender its pid as the target sees it, or 0 */
+    void signal(ProcessId id, Signal signal, int sender) {
         kernel.meter().note(WAKE_NANOS);
         ProcessState process = userlands.process(id);
         if (process == null) {
@@ -158,6 +163,7 @@ public final class Processes {
         }
         if (signal != Signal.KILL && signal != Signal.STOP && process.trapped.contains(signal)) {
             process.pending.add(signal);
+            process.signalSender = sender;
             wake(id);
         } else if (signal.stops()) {
             // Nobody would continue a process that no shell has made a job of, so only STOP stops one.

@@ -1,6 +1,7 @@
 package dev.kubesim.engine.shell.process;
 
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** What a process does with signals, during one step. */
 public final class SignalHandling {
@@ -48,6 +49,11 @@ public final class SignalHandling {
         Optional<Signal> signal = peek();
         signal.ifPresent(process.pending::remove);
         return signal;
+    }
+
+    /** The pid that sent the latest one, unless it came from outside the container. */
+    public OptionalInt sender() {
+        return process.signalSender == 0 ? OptionalInt.empty() : OptionalInt.of(process.signalSender);
     }
 
     /** Whether that one had come. */

@@ -151,12 +151,14 @@ packages:
       /usr/bin/dropuser: database-tool
       /usr/bin/initdb: database-tool
       /usr/bin/pg_basebackup: database-tool
-      /usr/bin/pg_ctl: database-tool
+      /usr/bin/pg_ctl: pg_ctl
       /usr/bin/pg_dump: database-tool
       /usr/bin/pg_dumpall: database-tool
       /usr/bin/pg_restore: database-tool
       /usr/bin/pgbench: database-tool
       /usr/bin/vacuumdb: database-tool
+    debianCommands: {/usr/lib/postgresql/MAJOR/bin/pg_ctl: pg_ctl}
+    alpineCommands: {/usr/local/bin/pg_ctl: pg_ctl}
     files: {/usr/local/bin/docker-entrypoint.sh: "#!/usr/lib/postgres-entrypoint\n", /docker-entrypoint-initdb.d/: ""}
     volumes: [/var/lib/postgresql/data]
     folders: {/var/lib/postgresql: 999 1777, /var/lib/postgresql/data: 999 1777, /var/run/postgresql: 999 3777}

@@ -119,6 +119,8 @@ env:
 expand:
   options: "i t="
   usage: "[-i] [-t N] [FILE]..."
+  words:
+    'invalid number: ''(.*)''': "invalid number '$1'"
 expr:
   usage: "EXPRESSION"
   trouble: 2

@@ -30,6 +30,7 @@ cp:
     target-directory update verbose
   words:
     '(?s)missing operand after (.*)': "missing destination file operand after $1"
+    'with --parents, .*': "$0\nTry 'cp --help' for more information."
 curl:
   options: >-
     0 1 2 3 4 6 A B C D E F G H I J K L M N O P Q R S T U V X Y Z a b c d e f g h i j k l m n o p q r s t u v w x y z
@@ -189,6 +190,8 @@ realpath:
   options: >-
     L P e m q s z canonicalize-existing canonicalize-missing logical no-symlinks physical quiet relative-base relative-to
     strip zero
+  words:
+    ': No such file or directory': "'': No such file or directory"
 rev:
   options: "0 V h zero"
 rm:

@@ -7,6 +7,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.KubeObject;
 import dev.kubesim.engine.model.Quantity;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.text.Durations;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -69,7 +70,8 @@ public record Quota(JsonObject json) implements KubeObject {
         OptionalLong deletion = pod.deletionMillis();
         return deletion.isEmpty()
                 ? Long.MAX_VALUE
-                : deletion.getAsLong() + pod.metadata().integer("deletionGracePeriodSeconds") * 1000L;
+                : deletion.getAsLong()
+                        + Durations.millisOfSeconds(pod.metadata().longInteger("deletionGracePeriodSeconds", 0));
     }
 
     /** How much more of each limit the second version of an object takes than the first. Nothing in it is zero. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FilePaths;
@@ -26,7 +27,11 @@ abstract class AccountUtility extends Utility {
     static final int NO_SUCH_NAME = 6;
     static final int IS_PRIMARY = 8;
     static final int NAME_IN_USE = 9;
+    private static final int BAD_NAME = 19;
 
+    private static final ImmutableMap<String, String> FIELDS =
+            ImmutableMap.of("c", "comment", "d", "home directory", "s", "shell");
+    private static final CharMatcher SEPARATORS = CharMatcher.anyOf(":\n");
     private static final CharMatcher BARRED_IN_NAMES = CharMatcher.anyOf(":,/").or(CharMatcher.whitespace());
     private static final int MAX_NAME_LENGTH = 32;
 
@@ -54,12 +59,10 @@ abstract class AccountUtility extends Utility {
         options.operands(1, 2);
         if (!context.isApplet() && (name().startsWith("add") || name().startsWith("del"))) {
             throw new NotSimulatedException("only BusyBox's is simulated; use useradd, groupadd and their like");
-        } else if (options.given().stream()
-                .anyMatch(given -> CharMatcher.anyOf(":\n").matchesAnyOf(given.value()))) {
-            throw new BadInputException("invalid field");
         }
-        requireAccess(name().contains("group") ? tables.groups() : tables.users(), context);
         try {
+            requirePlainFields(options, context);
+            requireAccess(name().contains("group") ? tables.groups() : tables.users(), context);
             change(tables, options, context);
         } catch (Refusal refusal) {
             complain(context, requireNonNull(refusal.getMessage()));
@@ -68,6 +71,17 @@ abstract class AccountUtility extends Utility {
         tables.users().save();
         tables.groups().save();
         return Step.exit(0);
+    }
+
+    private static void requirePlainFields(Options options, Context context) {
+        FIELDS.forEach((option, field) -> options.value(option)
+                .filter(value -> !context.isApplet() && SEPARATORS.matchesAnyOf(value))
+                .ifPresent(value -> {
+                    throw new Refusal(BAD_ARGUMENT, "invalid " + field + " '" + value + "'");
+                }));
+        if (options.given().stream().anyMatch(given -> SEPARATORS.matchesAnyOf(given.value()))) {
+            throw new BadInputException("invalid field");
+        }
     }
 
     private void requireAccess(AccountTable table, Context context) {
@@ -87,17 +101,27 @@ abstract class AccountUtility extends Utility {
     /** @param kind "user" or "group" */
     static void requireFreeName(AccountTable table, String kind, String name, Context context) {
         if (name.isEmpty() || name.length() > MAX_NAME_LENGTH || BARRED_IN_NAMES.matchesAnyOf(name)) {
-            throw new Refusal(BAD_ARGUMENT, "invalid " + kind + " name '" + name + "'");
+            throw kind.equals("group")
+                    ? new Refusal(BAD_ARGUMENT, "'" + name + "' is not a valid group name")
+                    : new Refusal(
+                            BAD_NAME,
+                            "invalid user name '" + name + (context.isApplet() ? "'" : "': use --badname to ignore"));
         } else if (table.find(AccountTable.NAME, name).isPresent()) {
             throw new Refusal(NAME_IN_USE, kind + " '" + name + (context.isApplet() ? "' in use" : "' already exists"));
         }
     }
 
     /** @param complaint for one that is taken, with NUMBER in its place */
-    static String freeId(AccountTable table, String given, String complaint, Options options) {
+    static String freeId(AccountTable table, String given, String complaint, Options options, Context context) {
         Integer id = Ints.tryParse(given);
         if (id == null || id < 0) {
-            throw new Refusal(BAD_ARGUMENT, "invalid number '" + given + "'");
+            throw new Refusal(
+                    BAD_ARGUMENT,
+                    "invalid "
+                            + (context.isApplet()
+                                    ? "number"
+                                    : context.name().startsWith("group") ? "group ID" : "user ID")
+                            + " '" + given + "'");
         } else if (table.find(AccountTable.ID, id.toString()).isPresent() && !options.has("o")) {
             throw new Refusal(ID_IN_USE, complaint.replace("NUMBER", given));
         }

@@ -23,7 +23,7 @@ final class AddGroup extends AccountUtility {
                     name,
                     "x",
                     options.value("g")
-                            .map(given -> freeId(groups, given, "gid 'NUMBER' in use", options))
+                            .map(given -> freeId(groups, given, "gid 'NUMBER' in use", options, context))
                             .orElseGet(() -> groups.firstFreeId(options.has("S") ? 100 : 1000, 1)),
                     "");
         }

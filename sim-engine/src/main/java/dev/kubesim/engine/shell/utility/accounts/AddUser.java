@@ -24,7 +24,7 @@ final class AddUser extends AccountUtility {
         }
         requireFreeName(users, "user", name, context);
         String uid = options.value("u")
-                .map(given -> freeId(users, given, "uid 'NUMBER' in use", options))
+                .map(given -> freeId(users, given, "uid 'NUMBER' in use", options, context))
                 .orElseGet(() -> users.firstFreeId(options.has("S") ? 100 : 1000, 1));
         Optional<List<String>> chosen = options.value("G")
                 .or(() -> Optional.of("nogroup").filter(usual -> options.has("S")))

@@ -18,7 +18,7 @@ final class GroupAdd extends AccountUtility {
                 name,
                 "x",
                 options.value("g")
-                        .map(given -> freeId(groups, given, "GID 'NUMBER' already exists", options))
+                        .map(given -> freeId(groups, given, "GID 'NUMBER' already exists", options, context))
                         .orElseGet(() -> groups.nextId(options.has("r"))),
                 "");
     }

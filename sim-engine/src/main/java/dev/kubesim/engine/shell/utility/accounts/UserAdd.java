@@ -20,7 +20,7 @@ final class UserAdd extends AccountUtility {
                 .map(group -> existing(tables.groups(), "group", group, context).get(AccountTable.ID));
         requireFreeName(tables.users(), "user", name, context);
         String uid = options.value("u")
-                .map(given -> freeId(tables.users(), given, "UID NUMBER is not unique", options))
+                .map(given -> freeId(tables.users(), given, "UID NUMBER is not unique", options, context))
                 .orElseGet(() -> tables.users().nextId(options.has("r")));
         String gid = chosenGroup.orElseGet(() -> addOwnGroup(name, uid, tables.groups(), options));
         UserMod.joinGroups(name, tables.groups(), options, context);

@@ -17,8 +17,8 @@ final class UserMod extends AccountUtility {
                 existing(tables.users(), "user", options.operands(1, 1).get(0), context);
         options.value("u")
                 .filter(uid -> !uid.equals(user.get(AccountTable.ID)))
-                .ifPresent(uid ->
-                        user.set(AccountTable.ID, freeId(tables.users(), uid, "UID 'NUMBER' already exists", options)));
+                .ifPresent(uid -> user.set(
+                        AccountTable.ID, freeId(tables.users(), uid, "UID 'NUMBER' already exists", options, context)));
         options.value("g")
                 .ifPresent(group -> user.set(
                         AccountTable.GROUP,

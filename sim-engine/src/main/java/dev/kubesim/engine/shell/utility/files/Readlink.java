@@ -57,7 +57,9 @@ final class Readlink extends Utility {
     }
 
     private static String resolve(String path, Options options, FileAccess files) {
-        if (options.has("e")) {
+        if (path.isEmpty()) {
+            throw new FileException(path, FileException.Reason.NOT_FOUND);
+        } else if (options.has("e")) {
             files.stat(path);
         } else if (options.has("m")) {
             String real = files.realPath(path.startsWith("/") ? "/" : ".");

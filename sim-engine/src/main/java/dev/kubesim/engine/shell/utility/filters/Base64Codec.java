@@ -15,6 +15,7 @@ final class Base64Codec extends Utility {
             .or(CharMatcher.inRange('a', 'z'))
             .or(CharMatcher.inRange('0', '9'))
             .or(CharMatcher.anyOf("+/"));
+    private static final CharMatcher SIGNIFICANT = ALPHABET.or(CharMatcher.is('='));
 
     Base64Codec() {
         super("base64", "Encode or decode base64", "d|D|decode i|ignore-garbage w|wrap=");
@@ -26,11 +27,10 @@ final class Base64Codec extends Utility {
         int width = options.count("w", 76);
         context.charge(input.size() * (options.has("d") ? 15L : 6 + 60 / Math.max(1, width == 0 ? 76 : width)));
         if (options.has("d")) {
-            decode(
-                    options.has("i") || context.isApplet()
-                            ? ALPHABET.or(CharMatcher.is('=')).retainFrom(input.text())
-                            : input.text().replace("\n", ""),
-                    context);
+            String text = options.has("i") || context.isApplet()
+                    ? SIGNIFICANT.retainFrom(input.text())
+                    : input.text().replace("\n", "");
+            decode(context.isApplet() ? withoutLostGroup(text, input.text()) : text, context);
         } else if (width == 0 || input.isEmpty()) {
             context.stdout().print(Base64.getEncoder().encodeToString(input.toArray()));
         } else {
@@ -38,6 +38,18 @@ final class Base64Codec extends Utility {
                     .forEach(context.stdout()::println);
         }
         return Step.exit(0);
+    }
+
+    /** BusyBox carries a short group over a line's end as so many last characters, so rubbish there makes it vanish unseen. */
+    private static String withoutLostGroup(String text, String input) {
+        int left = text.length() % 4;
+        int lineEnd = input.length() - 1;
+        return input.endsWith("\n")
+                        && SIGNIFICANT
+                                .or(CharMatcher.whitespace())
+                                .matchesNoneOf(input.substring(lineEnd - left, lineEnd))
+                ? text.substring(0, text.length() - left)
+                : text;
     }
 
     /** Writes what it can decode before it complains, and goes on after padding: several values may be joined. */
