@@ -93,6 +93,10 @@ public final class GoMap {
         return isNil;
     }
 
+    Object zero() {
+        return zero;
+    }
+
     public boolean holdsAnyType() {
         return zero == NIL;
     }

@@ -4,6 +4,7 @@ import static dev.kubesim.engine.model.template.GoNil.NIL;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.GoStrings;
 import dev.kubesim.engine.text.RawText;
 import dev.kubesim.engine.text.Texts;
@@ -54,6 +55,8 @@ record GoVerb(int verb, String flags, int width, int digits) {
                 write(list.items().get(index), out.append(index > 0 ? separator : ""), budget, depth + 1);
             }
             out.append(isSource() ? '}' : ']');
+        } else if (value instanceof GoBytes bytes && equals(PLAIN)) {
+            writePlainly(bytes.bytes(), out, budget);
         } else if (value instanceof GoBytes bytes) {
             boolean asText = "sqxX".indexOf(verb) >= 0;
             write(asText ? bytes.text(budget) : TemplateFunctions.itemsOf(bytes, budget), out, budget, depth + 1);
@@ -67,6 +70,18 @@ record GoVerb(int verb, String flags, int width, int digits) {
             }
             budget.append(out, text == null ? ")" : text);
         }
+    }
+
+    /** A chart that uses its dot as a key prints all of its files this way, so no list is made of them. */
+    private static void writePlainly(Bytes bytes, StringBuilder out, TemplateBudget budget) {
+        budget.allocate(4L * bytes.size());
+        budget.charge(8L * bytes.size());
+        out.append('[');
+        byte[] values = bytes.toArray();
+        for (int index = 0; index < values.length; index++) {
+            (index > 0 ? out.append(' ') : out).append(Byte.toUnsignedInt(values[index]));
+        }
+        out.append(']');
     }
 
     /** Null if this verb is not for that type. */

@@ -15,7 +15,7 @@ final class TemplateLexer {
     private static final ImmutableSet<String> KEYWORDS = ImmutableSet.of(
             "block", "break", "continue", "define", "else", "end", "if", "nil", "range", "template", "with");
     private static final Pattern NUMBER = Pattern.compile(
-            "[-+]?(0[xX][0-9a-fA-F_]*|0[oO][0-7_]*|0[bB][01_]*|[0-9_]*(\\.[0-9_]*)?([eE][-+]?[0-9_]*)?)");
+            "[-+]?(0[xX][0-9a-fA-F_]*(\\.[0-9a-fA-F_]*)?([pP][-+]?[0-9_]*)?|0[oO][0-7_]*|0[bB][01_]*|[0-9_]*(\\.[0-9_]*)?([eE][-+]?[0-9_]*)?)");
 
     enum TokenType {
         TEXT,

@@ -324,7 +324,7 @@ final class TemplateParser {
         Double number = Doubles.tryParse(text.replace("_", ""));
         if (number == null || number.isInfinite()) {
             throw error("illegal number syntax: " + GoStrings.quote(text));
-        } else if (CharMatcher.anyOf(".eE").matchesNoneOf(text)) {
+        } else if (CharMatcher.anyOf(".eEpP").matchesNoneOf(text)) {
             throw error("integer overflow: " + GoStrings.quote(text));
         }
         return number;

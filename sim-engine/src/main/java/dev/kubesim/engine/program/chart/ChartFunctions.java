@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** What helm adds to Sprig, for one rendering. */
@@ -54,10 +55,10 @@ public final class ChartFunctions {
     }
 
     /** @param isLinting whether {@code required} and {@code fail} only log, and {@code lookup} finds nothing */
-    static FunctionTable table(ChartHost host, boolean isLinting) {
+    static FunctionTable table(ChartHost host, boolean isLinting, LargeDocuments documents) {
         FunctionTable table = sprig(host);
         new ChartFunctions(host, isLinting).addTo(table);
-        addFormats(table);
+        addFormats(table, documents);
         addMethodsOfValues(table);
         ChartFiles.addMethods(table);
         ChartCapabilities.addMethods(table);
@@ -142,7 +143,7 @@ public final class ChartFunctions {
     }
 
     /** What cannot be written gives "", and what cannot be read gives its error as a value. */
-    private static void addFormats(FunctionTable table) {
+    private static void addFormats(FunctionTable table, LargeDocuments documents) {
         table.add("mustToYaml", "any", call -> toYaml(call.any(0), call.budget()));
         table.add("toYaml", "any", call -> JsonFunctions.orElse(() -> toYaml(call.any(0), call.budget()), error -> ""));
         table.add(
@@ -159,18 +160,19 @@ public final class ChartFunctions {
         table.addUnsimulated("fromToml");
         for (String type : List.of(GoMap.OF_ANY, GoList.OF_ANY)) {
             String suffix = type.equals(GoList.OF_ANY) ? "Array" : "";
-            table.add("fromYaml" + suffix, "string", call -> read(call, type, true));
-            table.add("fromJson" + suffix, "string", call -> read(call, type, false));
+            table.add("fromYaml" + suffix, "string", call -> read(call, type, true, documents::parse));
+            table.add(
+                    "fromJson" + suffix,
+                    "string",
+                    call -> read(call, type, false, text -> JsonScanner.parse(text, call.budget())));
         }
     }
 
-    private static Object read(TemplateCall call, String type, boolean isYaml) {
+    private static Object read(TemplateCall call, String type, boolean isYaml, Function<String, Json> parse) {
         boolean isMap = type.equals(GoMap.OF_ANY);
         return JsonFunctions.orElse(
                 () -> {
-                    Json tree = isYaml
-                            ? StructType.parseYaml(call.string(0), call.budget())
-                            : JsonScanner.parse(call.string(0), call.budget());
+                    Json tree = parse.apply(call.string(0));
                     call.budget().allocate(call.string(0).length());
                     if (tree.isNull()) {
                         return isYaml

@@ -3,7 +3,6 @@ package dev.kubesim.engine.program.chart;
 import com.google.common.collect.Lists;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
-import dev.kubesim.engine.model.template.TemplateBudget;
 import dev.kubesim.engine.program.chart.schema.ValuesSchema;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
@@ -19,13 +18,14 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** How far {@code helm lint} has come with one chart. */
-public record ChartLint(List<LintMessage> messages, List<Check> pending) {
+public record ChartLint(List<LintMessage> messages, List<Check> pending, TemplateProgress templates) {
     public static final ChartLint START = new ChartLint(
             List.of(),
             List.of(
                     new Check(Subject.METADATA, "", ""),
                     new Check(Subject.RENDERING, "", ""),
-                    new Check(Subject.DEPENDENCIES, "", "")));
+                    new Check(Subject.DEPENDENCIES, "", "")),
+            TemplateProgress.START);
 
     private static final String TEMPLATES = "templates/";
     private static final String VALUES = "values.yaml";
@@ -48,15 +48,36 @@ public record ChartLint(List<LintMessage> messages, List<Check> pending) {
 
     /** Takes at most one step's work. */
     public ChartLint advance(LintRequest request, ChartHost host) {
-        Pass pass = new Pass(request, host, new ArrayList<>(messages), new ArrayDeque<>(pending), new Slice(host));
-        while (!pass.pending().isEmpty() && !pass.slice().isSpent()) {
-            pass.run(pass.pending().pop());
+        Pass pass = new Pass(request, host, new ArrayList<>(messages), new ArrayDeque<>(pending), templates);
+        while (!pass.pending.isEmpty() && !pass.slice.isSpent()) {
+            pass.run(pass.pending.pop());
         }
-        return new ChartLint(pass.messages(), List.copyOf(pass.pending()));
+        return new ChartLint(pass.messages, List.copyOf(pass.pending), pass.templates);
     }
 
-    private record Pass(
-            LintRequest request, ChartHost host, List<LintMessage> messages, Deque<Check> pending, Slice slice) {
+    /** The checks of one step. */
+    private static final class Pass {
+        private final LintRequest request;
+        private final ChartHost host;
+        private final List<LintMessage> messages;
+        private final Deque<Check> pending;
+        private final Slice slice;
+        private TemplateProgress templates;
+
+        Pass(
+                LintRequest request,
+                ChartHost host,
+                List<LintMessage> messages,
+                Deque<Check> pending,
+                TemplateProgress templates) {
+            this.request = request;
+            this.host = host;
+            this.messages = messages;
+            this.pending = pending;
+            this.templates = templates;
+            this.slice = new Slice(host);
+        }
+
         void run(Check check) {
             switch (check.subject()) {
                 case METADATA -> checkMetadataAndValues();
@@ -112,9 +133,13 @@ public record ChartLint(List<LintMessage> messages, List<Check> pending) {
             ReleaseOptions release = new ReleaseOptions("test-release", request.namespace(), 0, false);
             RenderRequest rendering = new RenderRequest(
                     chart, request.values(), release, request.capabilities(), request.skipsSchema(), false);
-            TemplateBudget budget = ChartValues.budget(slice);
-            Map<String, String> rendered = ChartTemplates.render(
-                    rendering, Rendering.checkedValues(rendering, host, budget), true, host, budget);
+            templates = new ChartTemplates(rendering, host, slice).advance(templates, true);
+            if (!templates.isDone()) {
+                pending.push(new Check(Subject.RENDERING, "", ""));
+                return;
+            }
+            Map<String, String> rendered = templates.texts(slice);
+            templates = TemplateProgress.START;
             for (ChartFile file : Lists.reverse(chart.templates())) {
                 pending.push(new Check(
                         Subject.TEMPLATE, file.name(), rendered.getOrDefault(chart.name() + "/" + file.name(), "")));

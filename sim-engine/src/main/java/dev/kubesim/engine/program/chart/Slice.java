@@ -7,6 +7,9 @@ final class Slice implements Work {
     /** Each further piece of work then still has most of a step to itself. */
     private static final long NANOS = 20_000_000;
 
+    /** Templates run on for longer, since each step that runs some has to parse them all. */
+    private static final long LONG_NANOS = 80_000_000;
+
     private final Work work;
     private long charged;
 
@@ -23,6 +26,10 @@ final class Slice implements Work {
     @Override
     public void chargeOnce(Object result, long nanos) {
         work.chargeOnce(result, nanos);
+    }
+
+    boolean isLong() {
+        return charged > LONG_NANOS;
     }
 
     boolean isSpent() {

@@ -91,12 +91,10 @@ final class ChartLimitsTest {
                 .hasMessageContaining("refers to itself");
     }
 
-    @Test
-    void outputThatOneStepCannotReadIsReadInSeveral() {
-        Chart chart =
-                load(Map.of("templates/a.yaml", "{{ range 100 }}\n---\nlist:\n{{ repeat 2000 \"- a\\n\" }}{{ end }}"));
+    /** The work must be more than one step allows, and no step may come near that. */
+    private List<Manifest> renderInSteps(Map<String, String> files) {
         RenderRequest request = new RenderRequest(
-                chart,
+                load(files),
                 UserValues.EMPTY,
                 new ReleaseOptions("a", "default", 1, false),
                 ChartCapabilities.clientOnly(),
@@ -109,9 +107,54 @@ final class ChartLimitsTest {
             rendering = rendering.advance(request, host);
             charges.add(host.charged);
         }
-        assertThat(rendering.manifests()).hasSize(100);
         assertThat(charges.stream().mapToLong(Long::longValue).sum()).isGreaterThan(WorkMeter.MAX_NANOS);
-        assertThat(charges).allMatch(charge -> charge < WorkMeter.MAX_NANOS / 5);
+        assertThat(charges).allMatch(charge -> charge < WorkMeter.MAX_NANOS * 2 / 3);
+        return rendering.manifests();
+    }
+
+    @Test
+    void outputThatOneStepCannotReadIsReadInSeveral() {
+        String template = "{{ range 100 }}\n---\nlist:\n{{ repeat 2000 \"- a\\n\" }}{{ end }}";
+        assertThat(renderInSteps(Map.of("templates/a.yaml", template))).hasSize(100);
+    }
+
+    @Test
+    void whatOneTemplateChangesIsThereForTheNextInALaterStep() {
+        String work = "{{ $_ := randAlpha 1500000 }}";
+        String first = """
+                {{ $shared := dict "n" 1 }}{{ $_ := set $shared "self" $shared }}
+                {{ $kept := list $shared 1e6 (add 1 1) (b64dec "/+8A") (semver "v1.2") (concat list) (split "," "a") nil }}
+                {{ $_ := set .Values "kept" $kept }}{{ $_ := set .Values "shared" $shared }}""";
+        String last = """
+                # {{ (first .Values.kept).self.n }} {{ range rest .Values.kept }}{{ typeOf . }} {{ end }}
+                {{- index .Values.kept 3 | b64enc }} {{ (index .Values.kept 4).Original }} {{ index .Values.kept 5 | toJson }}
+                {{- " " }}{{ .Files.Get "file" }} {{ .Values.cache.a }} {{ .Capabilities.APIVersions.Has "v1" }}""";
+        List<Manifest> manifests = renderInSteps(Map.of(
+                "file",
+                "text",
+                "charts/cache/Chart.yaml",
+                "{name: cache, version: 1.0.0}",
+                "templates/d.yaml",
+                first + work,
+                "templates/c.yaml",
+                "{{ $_ := set .Values.shared \"n\" 2 }}" + work,
+                "templates/b.yaml",
+                "{{ $_ := set .Subcharts.cache.Values \"a\" 3 }}" + work,
+                "templates/a.yaml",
+                last));
+        assertThat(manifests)
+                .extracting(Manifest::content)
+                .containsExactly(
+                        "# 2 float64 int64 string *semver.Version []interface {} map[string]string <nil> /+8A v1.2 null text 3 true");
+    }
+
+    @Test
+    void oneTemplateMayReadMoreYamlThanOneStepCan() {
+        String template =
+                "# {{ range $i := 10 }}{{ (printf \"id: %d\\nlist:\\n%s\" $i (repeat 20000 \"- a\\n\") | fromYaml).id }}{{ end }}";
+        assertThat(renderInSteps(Map.of("templates/a.yaml", template)))
+                .extracting(Manifest::content)
+                .containsExactly("# 0123456789");
     }
 
     @Test
