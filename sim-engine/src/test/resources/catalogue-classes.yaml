@@ -3,7 +3,7 @@
 # They do all that the real ones do, or are the lab's own.
 modelled:
   [curlimages/curl, hello-world, hashicorp/http-echo, registry.k8s.io/pause, gcr.io/google-samples/hello-app,
-   gcr.io/google-samples/node-hello, gcr.io/google-samples/kubernetes-bootcamp, gcr.io/google-samples/hello-go-gke,
+   dgkanatsios/simpleapp, gcr.io/google-samples/node-hello, gcr.io/google-samples/kubernetes-bootcamp, gcr.io/google-samples/hello-go-gke,
    registry.k8s.io/liveness, registry.k8s.io/serve_hostname, registry.k8s.io/hpa-example, registry.example.com/web,
    registry.example.com/private/web, registry.example.com/slow-start, registry.example.com/slow-stop, registry.example.com/crash,
    registry.example.com/needs-config, registry.example.com/needs-database, registry.example.com/memory-leak,

@@ -34,6 +34,7 @@ import dev.kubesim.engine.node.Nodes;
 import dev.kubesim.engine.node.runtime.ProgramHost;
 import dev.kubesim.engine.node.streaming.Tunnels;
 import dev.kubesim.engine.program.kustomize.KustomizeProgram;
+import dev.kubesim.engine.program.ssh.SshKeygen;
 import dev.kubesim.engine.scenario.Evidence;
 import dev.kubesim.engine.scenario.Expression;
 import dev.kubesim.engine.scenario.Facts;
@@ -69,6 +70,7 @@ public final class Cluster {
         shell = new Shell(kernel);
         shell.programs().register("kubectl", Kubectl.SUMMARY, new Kubectl(apiServer));
         shell.programs().register("kustomize", KustomizeProgram.SUMMARY, new KustomizeProgram());
+        shell.programs().register("ssh-keygen", SshKeygen.SUMMARY, new SshKeygen());
         apiServer.onAnyChange(change -> shell.processes().publish(change.kind().resource()));
 
         dataPlane =

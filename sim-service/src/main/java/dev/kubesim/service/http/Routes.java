@@ -1,5 +1,6 @@
 package dev.kubesim.service.http;
 
+import com.google.common.collect.ImmutableSet;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
@@ -9,14 +10,16 @@ import org.springframework.web.server.ServerWebExchange;
 
 /** Finds the controller's method for a request. */
 final class Routes extends RequestMappingHandlerMapping {
+    private static final ImmutableSet<MediaType> OF_BYTES =
+            ImmutableSet.of(MediaType.APPLICATION_OCTET_STREAM, new MediaType("application", "zip"));
+
     /** A route that takes bytes takes them under any type. The generator leaves the contract's wildcard out. */
     @Override
     protected @Nullable RequestMappingInfo getMappingForMethod(Method method, Class<?> controller) {
         RequestMappingInfo route = super.getMappingForMethod(method, controller);
         return route != null
-                        && route.getConsumesCondition()
-                                .getConsumableMediaTypes()
-                                .contains(MediaType.APPLICATION_OCTET_STREAM)
+                        && route.getConsumesCondition().getConsumableMediaTypes().stream()
+                                .anyMatch(OF_BYTES::contains)
                 ? route.mutate().consumes().build()
                 : route;
     }

@@ -63,7 +63,14 @@ final class MirrorTest {
     void theLongestPrefixThatHasTheFileAnswersAPodToo() {
         put("site", "https://files.example.org", Zips.of("course/a", "outer ", "course/b", "outer ", "c", ""))
                 .expect(200);
-        put("course", PREFIX, Zips.of("a", "inner ")).expect(200);
+        instructor
+                .send(
+                        "PUT",
+                        "/mirrors/course?prefix=" + PREFIX,
+                        Zips.of("a", "inner "),
+                        "Content-Type",
+                        "application/x-www-form-urlencoded")
+                .expect(200);
         TestLab lab = TestLab.create(instructor, TestLab.request("lab"));
 
         lab.run("kubectl run box --image=busybox:1.37 --restart=Never -- wget -qO- " + PREFIX + "a " + PREFIX + "b");

@@ -56,6 +56,22 @@ images:
     tags: [latest, plain-text, "0.2", "0.3", "0.4"]
     tools: [curl]
     main: {ports: [{port: 80, routes: [{body: "Server address: {{ip}}:80\nServer name: {{hostname}}\nURI: {{path}}\n"}]}], stop: {}}
+  - name: dgkanatsios/simpleapp
+    description: Names its Pod, on port 8080
+    sizeMegabytes: 25
+    cmd: [npm, start]
+    main:
+      parameters: {port: {variable: PORT, default: "8080"}}
+      logs: "Running version 2.0 on http://0.0.0.0:{{port}}\n"
+      ports:
+        - port: "{{port}}"
+          tls: false
+          accessLog: "IP: {{client}} on {{time:yyyy-MM-dd'T'HH:mm:ss.SSS'Z'}}\n"
+          routes:
+            - {path: "=/", body: "Hello world from {{hostname}} and version 2.0\n"}
+            - {status: 404, body: "Cannot {{method}} {{path}}\n"}
+      memory: 40Mi
+      stop: {}
   - name: kennethreitz/httpbin
     aliases: [kong/httpbin]
     description: Answers /get, /ip and some of /status, on port 80
