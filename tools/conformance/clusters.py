@@ -1,6 +1,7 @@
 """What a transcript can be played on. Each way takes the file's kind of cluster, and gives a fresh one."""
 
 import fcntl
+import functools
 import json
 import os
 import shlex
@@ -14,6 +15,8 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from . import charts
 
 REFERENCE = Path(__file__).resolve().parent.parent / "reference"
 CLUSTER = str(REFERENCE / "cluster")
@@ -72,11 +75,12 @@ def printed_path(script: str, verb: str) -> Path:
 @contextmanager
 def bash(kubeconfig: str) -> Iterator[Callable[[str], Printed]]:
     tools = printed_path(CLUSTER, "tools")
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory() as home, ExitStack() as stack:
         Path(home, ".kube").mkdir()
         Path(home, ".kube/config").write_text(kubeconfig)
         env = {"PATH": f"{tools}:/usr/bin:/bin", "HOME": home, "TZ": "UTC", "LC_ALL": "C.UTF-8"}
-        yield lambda command: captured(["bash", "-c", command], home, env)
+        for_helm = functools.cache(lambda: stack.enter_context(charts.repository(tools)))
+        yield lambda command: captured(["bash", "-c", command], home, env | (for_helm() if "helm " in command else {}))
 
 
 @contextmanager

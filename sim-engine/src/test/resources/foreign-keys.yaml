@@ -2,19 +2,19 @@
 # "Type.key" allows a key on a type of the schema that does not have it.
 kustomization.yaml:
   [allowKindChange, allowNameChange, annotationSelector, buildMetadata, configurations, crds, create, delimiter,
-   fieldPaths, generatorOptions, generators, helmCharts, helmGlobals, imageTags, index, legacySortOptions,
+   fieldPaths, generatorOptions, generators, helmCharts, helmGlobals, imageTags, legacySortOptions,
    patchesJson6902, patchesStrategicMerge, reject, replacements, select, sortOptions, sourceValue, tagSuffix,
    transformers, validators, vars]
 the filters of kubectl proxy: [accept-hosts, accept-paths, reject-methods, reject-paths]
 kubeconfig: [tokenFile]
-Docker's config.json: [auth, auths, password]
+Docker's config.json: [auth, auths]
 directives of a strategic merge patch: [$retainKeys, PodTemplateSpec.$patch]
 the catalogue, where no entry needs them yet: [configuration, configured, configuredRoutes, writable]
 parameters of behaviours that were stored: [cache]
 the removed API versions that kubectl convert reads:
   [DaemonSetSpec.templateGeneration, DeploymentSpec.rollbackTo, IngressSpec.backend, metricName, metricSelector, servicePort,
    targetAverageUtilization, targetAverageValue, targetValue]
-Chart.yaml, and what lint reads of an object: [appVersion, condition, email, icon, kubeVersion, maintainers, Kind, Metadata, Name]
+Chart.yaml, and what lint reads of an object: [condition, email, icon, keywords, kubeVersion, maintainers, Kind]
 a chart's values.schema.json:
   [$anchor, $dynamicAnchor, $dynamicRef, $id, $recursiveRef, const, contains, dependentRequired, dependentSchemas, else,
    if, maxContains, minContains, prefixItems, propertyNames, unevaluatedItems, unevaluatedProperties]

@@ -17,6 +17,7 @@ import dev.kubesim.engine.node.streaming.Tunnels;
 import dev.kubesim.engine.program.Programs;
 import dev.kubesim.engine.program.client.Fetcher;
 import dev.kubesim.engine.program.client.Stations;
+import dev.kubesim.engine.program.helm.repository.BuiltInCharts;
 import dev.kubesim.engine.shell.files.Volumes;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Userlands;
@@ -47,6 +48,7 @@ final class DataPlane {
         Stations stations = new Stations(network, nodes.runtime(), nodes.forwards());
         Programs.install(programs, nodes.runtime(), nodes.registry(), stations);
         processes.useWeb(new Fetcher(network, programs, stations));
+        network.mirrors().serveBuiltIn(BuiltInCharts.URL + "/", BuiltInCharts::file);
         kernel.notices()
                 .findPodsWith(userland -> nodes.runtime()
                         .sandboxOf(userland)

@@ -79,7 +79,7 @@ public final class Internet {
                 : Optional.of("the Internet is not simulated, so the home page of " + host + " is a placeholder");
     }
 
-    private static Optional<String> noticeForName(String host) {
+    public static Optional<String> noticeForName(String host) {
         String name = Ascii.toLowerCase(CharMatcher.is('.').trimTrailingFrom(host));
         int dot = name.lastIndexOf('.');
         boolean isPublic = dot > 0

@@ -38,7 +38,7 @@ final class ScenarioTest {
 
     @Test
     void verifyReportsTheNoticesOfTheSetUpTheSolutionsAndTheChecks() {
-        String file = SMALL.replace("setup: ", "setup: helm list || ")
+        String file = SMALL.replace("setup: ", "setup: flux check || ")
                 .replace("solution: ", "solution: git pull; ")
                 .replace("checks: [", "checks: [{script: 'docker ps; true'}, ");
 
@@ -48,7 +48,7 @@ final class ScenarioTest {
         assertThat(report.passed(false)).isTrue();
         assertThat(report.notices())
                 .map(message -> message.substring(0, message.indexOf(' ')))
-                .containsExactlyInAnyOrder("helm", "git", "docker");
+                .containsExactlyInAnyOrder("flux", "git", "docker");
     }
 
     @Test

@@ -73,18 +73,18 @@ final class ActorsAndSecretsTest {
     @Test
     void aStudentGetsHerOwnNoticesButNotThoseOfAnIncidentOrAnInstructor() {
         visited.exec("ansible all");
-        sam.exec("git status; sleep 20; helm list; helm list");
+        sam.exec("git status; sleep 20; flux check; flux check");
 
         JsonObject first = sam.get("/notices?limit=1");
         JsonObject second = sam.get("/notices?limit=1&after=" + first.string("next"));
 
         assertThat(first.objects("items").get(0).string("message")).startsWith("git ");
-        assertThat(second.objects("items").get(0).string("message")).startsWith("helm ");
+        assertThat(second.objects("items").get(0).string("message")).startsWith("flux ");
         assertThat(second.objects("items").get(0).integer("count")).isEqualTo(2);
         assertThat(second.string("next")).isEmpty();
         assertThat(sam.get("/overview").object("counters").integer("notices")).isEqualTo(3);
         assertThat(visited.get("/notices").toString()).contains("ansible", "terraform");
-        assertThat(exported(sam)).contains("helm is not").doesNotContain("ansible", "terraform");
+        assertThat(exported(sam)).contains("flux is not").doesNotContain("ansible", "terraform");
     }
 
     @Test

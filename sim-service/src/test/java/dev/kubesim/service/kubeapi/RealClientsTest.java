@@ -8,13 +8,17 @@ import dev.kubesim.service.testing.RealTool;
 import dev.kubesim.service.testing.TestLab;
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real kubectl and helm, against our Kubernetes port. */
 final class RealClientsTest {
@@ -145,5 +149,48 @@ final class RealClientsTest {
         assertThat(lab.run(ready)).isEqualTo("1");
         helm.run("uninstall shop --wait");
         assertThat(lab.run("kubectl get deployments,secrets -o name")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void eachHelmUpgradesAndRollsBackTheOthersRelease(boolean startsInLab) throws Exception {
+        Path executable = RealTool.find("helm");
+        TestLab lab = TestLab.create();
+        RealTool real = RealTool.of(executable, lab, home);
+        String state =
+                "kubectl get deployment web-nginx -o jsonpath='{.spec.replicas} {..image} '; kubectl get ingress -o name";
+        lab.run("helm repo add kubesim https://charts.kubesim.example");
+        for (String version : List.of("1.0.0", "2.0.0")) {
+            String archive = lab.run("helm pull kubesim/nginx --version %s; base64 nginx-%1$s.tgz".formatted(version));
+            Files.write(
+                    home.resolve("nginx-" + version + ".tgz"),
+                    Base64.getMimeDecoder().decode(archive));
+        }
+        Helm inLab = arguments -> lab.run("helm " + arguments);
+        Helm first = startsInLab ? inLab : real::run;
+        Helm second = startsInLab ? real::run : inLab;
+
+        first.run("install web nginx-1.0.0.tgz --set replicaCount=2,ingress.enabled=true -l team=a");
+        second.run("upgrade web nginx-2.0.0.tgz --reuse-values --set ingress.enabled=false");
+        assertThat(lab.run(state).strip()).isEqualTo("2 nginx:1.29.1");
+        second.run("rollback web 1");
+        assertThat(lab.run(state).strip()).isEqualTo("2 nginx:1.26.3 ingress.networking.k8s.io/web-nginx");
+        first.run("rollback web 2");
+        assertThat(lab.run(state).strip()).isEqualTo("2 nginx:1.29.1");
+
+        for (String view :
+                List.of("history web -o json", "get all web", "get all web --revision 1", "list -l team=a")) {
+            assertThat(inLab.run(view).strip())
+                    .as(view)
+                    .containsAnyOf("nginx-2.0.0", "CHART: nginx")
+                    .isEqualTo(real.run(view).strip());
+        }
+        second.run("uninstall web");
+        assertThat(lab.run("kubectl get deployments,services,secrets -o name").strip())
+                .isEqualTo("service/kubernetes");
+    }
+
+    private interface Helm {
+        String run(String arguments) throws Exception;
     }
 }

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Sends requests as one user, and shows the server's warnings. A refusal is an {@link ApiException}. */
 public final class Client {
@@ -46,16 +47,33 @@ public final class Client {
     private final Context context;
     private final Arguments arguments;
     private final UserInfo user;
-    private final Set<String> warnings;
+    private final String userAgent;
+    private final Consumer<String> showWarning;
 
     /** @param warnings those that have been shown, to which it adds */
     public Client(ApiServer api, Context context, Arguments arguments, Connection connection, Set<String> warnings) {
+        this(api, context, arguments, connection, "kubectl/" + VERSION, warning -> {
+            if (warnings.add(warning)) {
+                context.stderr().println("Warning: " + warning);
+            }
+        });
+    }
+
+    /** For another program, which takes kubectl's flags for its connection. */
+    public Client(
+            ApiServer api,
+            Context context,
+            Arguments arguments,
+            Connection connection,
+            String userAgent,
+            Consumer<String> showWarning) {
         if (arguments.text(GlobalFlags.AS).isEmpty()
                 && (arguments.has(GlobalFlags.AS_GROUP) || arguments.has(GlobalFlags.AS_UID))) {
             throw new BadInputException("requesting uid, groups or user-extra for admin without impersonating a user");
         }
         this.api = api;
-        this.warnings = warnings;
+        this.userAgent = userAgent;
+        this.showWarning = showWarning;
         this.context = context;
         this.arguments = arguments;
         this.user = connection.signIn(api);
@@ -89,7 +107,7 @@ public final class Client {
 
     public ApiRequest request(String method, String path) {
         Map<String, String> headers = new TreeMap<>();
-        headers.put("user-agent", "kubectl/" + VERSION);
+        headers.put("user-agent", userAgent);
         headers.put("impersonate-user", arguments.text(GlobalFlags.AS));
         headers.put("impersonate-uid", arguments.text(GlobalFlags.AS_UID));
         headers.put("impersonate-group", String.join("\n", arguments.list(GlobalFlags.AS_GROUP)));
@@ -155,7 +173,7 @@ public final class Client {
                     .println("\"Response\" verb=\"" + request.method() + "\" url=\"" + Kubeconfig.SERVER
                             + request.path() + query + "\" status=\"" + response.code() + "\"");
         }
-        response.warnings().forEach(this::warn);
+        response.warnings().forEach(showWarning);
         if (!response.isSuccess()) {
             throw body.has("message")
                     ? new ApiException(body)
@@ -212,11 +230,5 @@ public final class Client {
 
     public JsonObject post(String path, JsonObject body) {
         return send(request("POST", path).withBody(body));
-    }
-
-    private void warn(String warning) {
-        if (warnings.add(warning)) {
-            context.stderr().println("Warning: " + warning);
-        }
     }
 }

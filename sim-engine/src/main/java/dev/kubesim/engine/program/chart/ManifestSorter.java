@@ -40,7 +40,7 @@ public final class ManifestSorter {
                             ImmutableMap.of("name", "string", "annotations", GoMap.OF_STRINGS))));
     private static final CharMatcher SPACE = CharMatcher.whitespace();
 
-    static final Comparator<Manifest> INSTALLING = byKind(INSTALL_ORDER);
+    static final Comparator<Manifest> INSTALLING = Comparator.comparing(Manifest::kind, byKind(INSTALL_ORDER));
 
     private ManifestSorter() {}
 
@@ -62,18 +62,12 @@ public final class ManifestSorter {
         return documents;
     }
 
-    /** The objects of a release, in the order in which they are deleted. */
-    public static List<Manifest> forUninstall(String releaseManifest, Work work) {
+    /** The order of kinds in which a release's objects are deleted. */
+    public static Comparator<String> uninstalling() {
         List<String> order = new ArrayList<>(Lists.reverse(INSTALL_ORDER));
         order.remove("Service");
         order.add(order.indexOf("CronJob"), "Service");
-        List<Manifest> manifests = new ArrayList<>();
-        for (String document : split(releaseManifest)) {
-            String path = "manifest-" + manifests.size();
-            manifests.add(manifest(path, document, head(path, document, work)));
-        }
-        manifests.sort(byKind(order));
-        return manifests;
+        return byKind(order);
     }
 
     /** Adds a document to the one list or the other. A hook for an event that helm does not know is dropped. */
@@ -126,11 +120,11 @@ public final class ManifestSorter {
     }
 
     /** Kinds that are not listed come last, by name. */
-    private static Comparator<Manifest> byKind(List<String> order) {
+    private static Comparator<String> byKind(List<String> order) {
         Map<String, Integer> ranks = new TreeMap<>();
         order.forEach(kind -> ranks.put(kind, ranks.size()));
-        return Comparator.<Manifest>comparingInt(manifest -> ranks.getOrDefault(manifest.kind(), ranks.size()))
-                .thenComparing(Manifest::kind);
+        return Comparator.<String>comparingInt(kind -> ranks.getOrDefault(kind, ranks.size()))
+                .thenComparing(Comparator.naturalOrder());
     }
 
     private static List<String> words(String text) {

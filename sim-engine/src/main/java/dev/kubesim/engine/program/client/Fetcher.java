@@ -13,6 +13,7 @@ import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Fetched;
 import dev.kubesim.engine.shell.process.Web;
 import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.Percents;
 import java.util.Optional;
 
 /** Go's {@code http.Get}, for a program that cannot wait. What would time out fails at once. */
@@ -92,7 +93,7 @@ public record Fetcher(Network network, ProgramHost host, Stations stations) impl
                         url.path(),
                         url.credentials().isEmpty()
                                 ? headers
-                                : headers.plus("Authorization", Request.basic(url.credentials())),
+                                : headers.plus("Authorization", Request.basic(Percents.decode(url.credentials()))),
                         "")
                 .withSecure(url.isSecure());
     }

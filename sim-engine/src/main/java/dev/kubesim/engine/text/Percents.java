@@ -1,11 +1,10 @@
-package dev.kubesim.engine.program.database;
+package dev.kubesim.engine.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kubesim.engine.text.BadInputException;
 import java.net.URLDecoder;
 
-/** The percent-encoding of a connection's URI, in which a plus is a plus. */
+/** The percent-encoding of a URI, in which a plus is a plus. */
 public final class Percents {
     private Percents() {}
 

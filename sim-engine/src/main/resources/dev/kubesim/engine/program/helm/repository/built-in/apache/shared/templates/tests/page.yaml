@@ -1,0 +1,12 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: {{ include "apache.fullname" . }}-test
+  annotations:
+    helm.sh/hook: test
+spec:
+  restartPolicy: Never
+  containers:
+    - name: wget
+      image: busybox:1.37
+      command: [wget, -q, -O-, "http://{{ include "apache.fullname" . }}:{{ .Values.service.port }}"]

@@ -1,0 +1,7 @@
+apiVersion: v2
+name: nginx
+description: A page served by nginx
+keywords: [web, http]
+type: application
+version: 1.1.0
+appVersion: "1.27.5"
