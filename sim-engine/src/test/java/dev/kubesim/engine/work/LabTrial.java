@@ -17,6 +17,7 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.cel.CelEnvironment;
+import dev.kubesim.engine.program.chart.ChartTables;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Texts;
@@ -74,6 +75,15 @@ public final class LabTrial implements Trial {
                 play.output = String.valueOf(e.getMessage());
             }
         });
+        return play.result();
+    }
+
+    @Override
+    public Worst chart(String template, int size) {
+        Play play = new Play(1, 0);
+        String text = Inflation.text(template, size);
+        WorkMeter meter = play.lab.store().meter();
+        play.step("rendering", 0, () -> play.output = meter.limited(MAX_CHARGE, () -> ChartTables.render(text, meter)));
         return play.result();
     }
 

@@ -29,6 +29,9 @@ public interface Trial {
     /** Compiles and evaluates CEL, in which {@code self} has large values of every type. */
     Worst expression(String expression, int size);
 
+    /** A chart's only template. */
+    Worst chart(String template, int size);
+
     /** Creates the object, lets the cluster act on it, and reads, changes and deletes it in every way. */
     Worst object(String path, String json);
 

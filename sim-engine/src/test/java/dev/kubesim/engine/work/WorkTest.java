@@ -10,6 +10,7 @@ import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.cel.CelTables;
 import dev.kubesim.engine.model.template.TemplateTables;
+import dev.kubesim.engine.program.chart.ChartTables;
 import dev.kubesim.engine.shell.ShellTables;
 import dev.kubesim.engine.shell.utility.query.QueryTables;
 import java.util.ArrayList;
@@ -124,6 +125,53 @@ final class WorkTest {
                 check("kubectl get configmap big -o go-template='{{range 200}}{{with $}}{{$x := " + function + " "
                         + arguments + "}}{{end}}{{end}}'");
             }
+        }
+        assertThat(faults).isEmpty();
+    }
+
+    @Test
+    void everyFunctionOfChartsPays() {
+        List<String> texts = List.of(
+                "\"⟦aaaa⟧\"",
+                "\"⟦aa⟧b\"",
+                "\"⟦a ⟧\"",
+                "\"⟦é.⟧\"",
+                "\"⟦1⟧\"",
+                "\"⟦- a\\n⟧\"",
+                "\"[⟦#,⟧0]\"",
+                "\"a\"",
+                "\"\"");
+        List<String> maps = List.of("(dict ⟦\"§\" 1 ⟧/8)", "(dict \"a\" (until (len \"⟦a⟧/4\")))");
+        List<String> numbers = List.of("1", "(len \"⟦a⟧\")");
+        List<String> lists = List.of("(list ⟦\"§\" ⟧/8)", "(list ⟦1.5 ⟧/8)");
+        List<String> all = Stream.of(texts.subList(0, 3), maps, lists, lists)
+                .flatMap(List::stream)
+                .toList();
+        Map<String, List<String>> values = Map.of(
+                "string",
+                texts,
+                "int",
+                numbers,
+                "float64",
+                List.of("0.5"),
+                "bool",
+                List.of("true"),
+                "time.Time",
+                List.of("now"),
+                "map[string]interface {}",
+                maps);
+        for (int round = 0; round < ROUNDS; round++) {
+            ChartTables.functions().forEach((name, types) -> {
+                StringBuilder setUp = new StringBuilder();
+                StringBuilder call = new StringBuilder(name);
+                for (int position = 0; position < types.size(); position++) {
+                    setUp.append("{{ $" + position + " := " + random.pick(values.getOrDefault(types.get(position), all))
+                            + " }}");
+                    call.append(" $").append(position);
+                }
+                String template = setUp + "{{ range 10 }}{{ $_ := " + call + " }}{{ end }}";
+                check(template, size -> TRIAL.chart(template, size));
+            });
         }
         assertThat(faults).isEmpty();
     }

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.program.sprig;
 
+import dev.kubesim.engine.text.Texts;
+
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.template.GoList;
@@ -117,8 +119,8 @@ final class CertificateFunctions {
 
     private CertificateDraft draft(String commonName, long days, PrivateKey key, boolean isAuthority) {
         if (days < -MOST_DAYS || days > MOST_DAYS) {
-            throw new NotSimulatedException("a certificate for more than " + MOST_DAYS + " days is not simulated");
-        }
+            throw new NotSimulatedException("a certificate for more than " + MOST_DAYS + " days is not simulated"); } else if (!Texts.isWellFormed(commonName)) {
+throw new BadInputException("error creating certificate: asn1: string not valid UTF-8"); }
         List<KeyUsage> usages = new ArrayList<>(List.of(KeyUsage.DIGITAL_SIGNATURE, KeyUsage.KEY_ENCIPHERMENT));
         if (isAuthority) {
             usages.add(KeyUsage.CERTIFICATE_SIGN);
@@ -135,8 +137,7 @@ final class CertificateFunctions {
         if (!(item instanceof String text)) {
             throw new BadInputException(refusal + GoPrinting.text(item, call.budget()) + " is not a string");
         }
-        call.budget().allocate(500 + 20L * text.length());
-        return text;
+        call.budget().allocate(500 + 20L * text.length()); return Texts.wellFormed(text);
     }
 
     private static GoStruct custom(TemplateCall call) {

@@ -7,7 +7,6 @@ import dev.kubesim.engine.model.template.TemplateFunction;
 import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.Collections;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** The functions and methods that templates get, as they are being listed. */
@@ -40,8 +39,8 @@ public final class FunctionTable {
         });
     }
 
-    public Set<String> names() {
-        return Collections.unmodifiableSet(functions.keySet());
+    public Map<String, TemplateFunction> functions() {
+        return Collections.unmodifiableMap(functions);
     }
 
     public GoTemplate toTemplate(String name) {

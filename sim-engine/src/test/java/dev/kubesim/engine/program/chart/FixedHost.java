@@ -2,16 +2,28 @@ package dev.kubesim.engine.program.chart;
 
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Work;
 
-/** A host with no cluster, a clock that stands still, and a meter that only counts. */
+/** A host with no cluster, a clock that stands still, and a count of its work. */
 final class FixedHost implements ChartHost {
     final StringBuilder warnings = new StringBuilder();
     long charged;
 
     private final RandomStream random = new RandomStream(1);
 
+    private final Work work;
+
+    FixedHost() {
+        this(Work.UNCOUNTED);
+    }
+
+    FixedHost(Work work) {
+        this.work = work;
+    }
+
     @Override
     public void charge(long nanos) {
+        work.charge(nanos);
         charged += nanos;
     }
 

@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
-import dev.kubesim.engine.text.Work;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,9 +74,7 @@ final class RecordedChartsTest {
 
     @Test
     void everyFunctionIsInSomeRecording() throws IOException {
-        Set<String> unused = new TreeSet<>(ChartFunctions.table(
-                        new FixedHost(), false, new LargeDocuments(JsonObject.EMPTY, new Slice(Work.UNCOUNTED)))
-                .names());
+        Set<String> unused = new TreeSet<>(ChartTables.functions().keySet());
         for (Path file : recordings()) {
             Splitter.onPattern("\\W+").split(Files.readString(file)).forEach(unused::remove);
         }

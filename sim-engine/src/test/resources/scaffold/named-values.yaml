@@ -1,0 +1,2 @@
+fullnameOverride: whole
+serviceAccount: {create: false}
