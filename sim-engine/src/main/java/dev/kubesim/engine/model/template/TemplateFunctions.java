@@ -29,10 +29,6 @@ public final class TemplateFunctions {
             .put("len", TemplateFunction.of(TemplateFunction.REFLECTED, call -> length(call.any(0), call.budget())))
             .put("index", TemplateFunction.of("any any...", call -> index(call.from(0), call.budget())))
             .put("slice", TemplateFunction.of("any any...", TemplateFunctions::slice))
-            .put("call", TemplateFunction.of("any any...", call -> {
-                throw new BadInputException(
-                        call.any(0) == NIL ? "call of nil" : "non-function of type " + GoTypes.typeOf(call.any(0)));
-            }))
             .put("print", TemplateFunction.of("any...", call -> GoPrinting.print(call.from(0), call.budget())))
             .put("println", TemplateFunction.of("any...", call -> GoPrinting.println(call.from(0), call.budget())))
             .put(

@@ -12,6 +12,7 @@ import dev.kubesim.engine.model.template.TemplateLexer.Token;
 import dev.kubesim.engine.model.template.TemplateLexer.TokenType;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Strconv;
 import dev.kubesim.engine.text.Texts;
 import dev.kubesim.engine.text.Work;
@@ -294,6 +295,8 @@ final class TemplateParser {
             return new Syntax.Variable(token.offset(), text);
         } else if (token.type() != TokenType.IDENTIFIER || text.equals("true") || text.equals("false")) {
             return new Syntax.Literal(token.offset(), constant(token), text);
+        } else if (text.equals("call") && !functions.contains(text)) {
+            throw new NotSimulatedException("the template function call is not simulated");
         } else if (!functions.contains(text)) {
             throw error("function " + GoStrings.quote(text) + " not defined");
         }

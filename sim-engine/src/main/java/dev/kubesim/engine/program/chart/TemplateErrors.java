@@ -23,6 +23,9 @@ final class TemplateErrors {
 
     /** Helm keeps only what follows the last colon. */
     static BadInputException ofParsing(BadInputException error) {
+        if (error instanceof NotSimulatedException) {
+            return error;
+        }
         List<String> parts = Splitter.on(": ").splitToList(message(error));
         return new BadInputException("parse error at (" + parts.get(1) + "): " + Iterables.getLast(parts), error);
     }

@@ -1,7 +1,5 @@
 package dev.kubesim.engine.program.sprig;
 
-import dev.kubesim.engine.text.Texts;
-
 import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.template.GoList;
@@ -21,6 +19,7 @@ import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.IpAddress;
 import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.RawText;
+import dev.kubesim.engine.text.Texts;
 import dev.kubesim.engine.text.Work;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,8 +118,10 @@ final class CertificateFunctions {
 
     private CertificateDraft draft(String commonName, long days, PrivateKey key, boolean isAuthority) {
         if (days < -MOST_DAYS || days > MOST_DAYS) {
-            throw new NotSimulatedException("a certificate for more than " + MOST_DAYS + " days is not simulated"); } else if (!Texts.isWellFormed(commonName)) {
-throw new BadInputException("error creating certificate: asn1: string not valid UTF-8"); }
+            throw new NotSimulatedException("a certificate for more than " + MOST_DAYS + " days is not simulated");
+        } else if (!Texts.isWellFormed(commonName)) {
+            throw new BadInputException("error creating certificate: asn1: string not valid UTF-8");
+        }
         List<KeyUsage> usages = new ArrayList<>(List.of(KeyUsage.DIGITAL_SIGNATURE, KeyUsage.KEY_ENCIPHERMENT));
         if (isAuthority) {
             usages.add(KeyUsage.CERTIFICATE_SIGN);
@@ -137,7 +138,8 @@ throw new BadInputException("error creating certificate: asn1: string not valid 
         if (!(item instanceof String text)) {
             throw new BadInputException(refusal + GoPrinting.text(item, call.budget()) + " is not a string");
         }
-        call.budget().allocate(500 + 20L * text.length()); return Texts.wellFormed(text);
+        call.budget().allocate(500 + 20L * text.length());
+        return Texts.wellFormed(text);
     }
 
     private static GoStruct custom(TemplateCall call) {
