@@ -21,6 +21,8 @@ MASKS = [
         (rf"(?<=[-=]){SAFE}{{7,10}}\b", "<hash>"),
         (rf"(?<=-){SAFE}{{5}}\b", "<id>"),
         (r"(?<=\s)(\d{1,3}s|\d{1,2}m(\d{1,2}s)?)(?=\s|$)", "<age>"),
+        (r"\b[0-9A-F]{16}(?=:error:)", "<thread>"),
+        (r"^(! )?[.+*]+\+{5}$", r"\1<progress>"),
         (r"(?<=\S) {2,}", "  "),  # column widths follow the masked values
         (r" +$", ""),
     ]

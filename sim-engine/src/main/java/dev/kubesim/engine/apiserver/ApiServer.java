@@ -3,6 +3,7 @@ package dev.kubesim.engine.apiserver;
 import dev.kubesim.engine.apiserver.schema.ApiResource;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
+import dev.kubesim.engine.pki.X509Certificate;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.Optional;
@@ -51,4 +52,10 @@ public interface ApiServer {
 
     /** The ServiceAccount that a token of this cluster's making stands for, while the token is valid. */
     Optional<UserInfo> authenticate(String token);
+
+    /** The user that a certificate of this cluster's making stands for, while it is valid. The caller has seen its key. */
+    Optional<UserInfo> authenticate(X509Certificate certificate);
+
+    /** What it presents to its clients. */
+    X509Certificate certificate();
 }

@@ -9,6 +9,8 @@ public record UserInfo(String name, List<String> groups) {
 
     public static final UserInfo ADMIN = new UserInfo("admin", List.of("system:masters", "system:authenticated"));
 
+    public static final UserInfo ANONYMOUS = new UserInfo("system:anonymous", List.of("system:unauthenticated"));
+
     public UserInfo {
         groups = List.copyOf(groups);
     }

@@ -2,6 +2,7 @@ package dev.kubesim.engine.cluster;
 
 import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.controller.ControllerManager;
+import dev.kubesim.engine.controller.certificate.CertificateController;
 import dev.kubesim.engine.controller.daemonset.DaemonSetController;
 import dev.kubesim.engine.controller.deployment.DeploymentController;
 import dev.kubesim.engine.controller.deployment.RolloutBounds;
@@ -73,7 +74,8 @@ final class BuiltInControllers {
                         new LoadBalancerController(kernel),
                         new IngressStatusController(kernel),
                         new NodeLifecycleController(kernel),
-                        new TaintEvictionController(kernel))
+                        new TaintEvictionController(kernel),
+                        new CertificateController(kernel))
                 .forEach(manager::add);
     }
 

@@ -43,7 +43,6 @@ import dev.kubesim.engine.scenario.Stage;
 import dev.kubesim.engine.scenario.StudentFiles;
 import dev.kubesim.engine.shell.Shell;
 import dev.kubesim.engine.shell.terminal.Terminals;
-import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -116,7 +115,6 @@ public final class Cluster {
     public void bootstrap() {
         apiServer.bootstrap();
         shell.bootstrap();
-        terminals().home().write(".kube/config", Bytes.utf8(Kubectl.initialKubeconfig()));
         dataPlane.bootstrap();
     }
 

@@ -7,6 +7,7 @@ import dev.kubesim.engine.apiserver.rest.KubeApiServer;
 import dev.kubesim.engine.kernel.Kernel;
 import dev.kubesim.engine.kernel.Settings;
 import dev.kubesim.engine.kubectl.Kubectl;
+import dev.kubesim.engine.shell.FirstKubeconfig;
 import dev.kubesim.engine.shell.Shell;
 import dev.kubesim.engine.text.Bytes;
 import java.io.ByteArrayOutputStream;
@@ -29,7 +30,7 @@ final class Onlooker {
         shell.programs().register("kubectl", Kubectl.SUMMARY, new Kubectl(server));
         shell.bootstrap();
         long id = shell.terminals()
-                .startClean(command, 1000, ImmutableMap.of(".kube/config", Bytes.utf8(Kubectl.initialKubeconfig())));
+                .startClean(command, 1000, ImmutableMap.of(".kube/config", Bytes.utf8(FirstKubeconfig.TEXT)));
         server.uncounted(() -> kernel.timeline().runUntil(kernel.now(), MAX_STEPS));
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         shell.terminals()

@@ -8,7 +8,6 @@ import dev.kubesim.engine.apiserver.ApiServer;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.Flag;
-import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.command.DryRun;
 import dev.kubesim.engine.kubectl.command.Flags;
 import dev.kubesim.engine.kubectl.command.Help;
@@ -19,7 +18,6 @@ import dev.kubesim.engine.kubectl.command.Unavailable;
 import dev.kubesim.engine.kubectl.command.Verb;
 import dev.kubesim.engine.kubectl.command.VerbGroup;
 import dev.kubesim.engine.kubectl.printers.ObjectPrinter;
-import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Program;
 import dev.kubesim.engine.shell.process.Step;
@@ -37,7 +35,6 @@ import java.util.stream.Stream;
 public final class Kubectl implements Program {
     public static final String SUMMARY = "Work with the cluster";
 
-    private static final String INITIAL_KUBECONFIG = YamlText.write(Kubeconfig.INITIAL.json());
     private static final Supplier<List<Class<?>>> STATES =
             Suppliers.memoize(() -> Stream.concat(Stream.of(Progress.class), statesOf(Verbs.ROOT))
                     .distinct()
@@ -47,11 +44,6 @@ public final class Kubectl implements Program {
 
     public Kubectl(ApiServer api) {
         this.api = api;
-    }
-
-    /** What a new terminal has in {@code ~/.kube/config}. */
-    public static String initialKubeconfig() {
-        return INITIAL_KUBECONFIG;
     }
 
     @Override

@@ -54,8 +54,9 @@ public final class Kinds {
             clusterScoped("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles");
     public static final Kind<Resource> CLUSTER_ROLE_BINDING =
             clusterScoped("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings");
-    public static final Kind<Resource> CERTIFICATE_SIGNING_REQUEST =
-            clusterScoped("certificates.k8s.io/v1", "CertificateSigningRequest", "certificatesigningrequests");
+    public static final Kind<CertificateSigningRequest> CERTIFICATE_SIGNING_REQUEST = clusterScoped(
+                    "certificates.k8s.io/v1", "CertificateSigningRequest", "certificatesigningrequests")
+            .as(CertificateSigningRequest::new);
     public static final Kind<Resource> VALIDATING_ADMISSION_POLICY = clusterScoped(
             "admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", "validatingadmissionpolicies");
     public static final Kind<Resource> VALIDATING_ADMISSION_POLICY_BINDING = clusterScoped(

@@ -17,11 +17,12 @@ import dev.kubesim.engine.text.Bytes;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The API server as a client in the cluster meets it: over HTTP, with a token or as nobody. */
+/** The API server as a client in the cluster meets it: over HTTP, with a certificate, a token or as nobody. */
 record ApiGateway(ApiServer server, Notices notices) {
-    private static final UserInfo ANONYMOUS = new UserInfo("system:anonymous", List.of("system:unauthenticated"));
+
     private static final Pattern STREAM =
             Pattern.compile("/api/v1/namespaces/[^/]+/pods/[^/]+/(exec|attach|portforward)");
     private static final String BEARER = "Bearer ";
@@ -57,14 +58,21 @@ record ApiGateway(ApiServer server, Notices notices) {
                 body);
     }
 
-    private ApiRequest request(HttpCall call) {
+    /** A certificate goes first. One that is no good counts only if there is no good token either. */
+    private UserInfo signIn(HttpCall call) {
         String authorization = call.header("authorization");
-        UserInfo user = authorization.equals(BEARER + UserInfo.ADMIN_TOKEN)
-                ? UserInfo.ADMIN
-                : authorization.startsWith(BEARER)
-                        ? server.authenticate(authorization.substring(BEARER.length()))
-                                .orElseThrow(() -> ApiException.of(401, "Unauthorized", "Unauthorized", null))
-                        : ANONYMOUS;
+        String token = authorization.startsWith(BEARER) ? authorization.substring(BEARER.length()) : "";
+        if (!authorization.startsWith(BEARER) && call.clientCertificate().isEmpty()) {
+            return UserInfo.ANONYMOUS;
+        }
+        return call.clientCertificate()
+                .flatMap(server::authenticate)
+                .or(() -> token.equals(UserInfo.ADMIN_TOKEN) ? Optional.of(UserInfo.ADMIN) : server.authenticate(token))
+                .orElseThrow(() -> ApiException.of(401, "Unauthorized", "Unauthorized", null));
+    }
+
+    private ApiRequest request(HttpCall call) {
+        UserInfo user = signIn(call);
         List<String> target =
                 Splitter.on('?').limit(2).splitToList(call.path() + (call.path().contains("?") ? "" : "?"));
         Map<String, String> query = new QueryString(target.get(1)).parameters();

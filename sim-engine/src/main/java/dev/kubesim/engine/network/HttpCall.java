@@ -1,6 +1,8 @@
 package dev.kubesim.engine.network;
 
+import dev.kubesim.engine.pki.X509Certificate;
 import dev.kubesim.engine.text.Bytes;
+import java.util.Optional;
 
 /**
  * An HTTP request as a server sees it.
@@ -8,12 +10,20 @@ import dev.kubesim.engine.text.Bytes;
  * @param path with its query
  * @param version such as "HTTP/1.1"
  * @param isSecure whether it travels over TLS
+ * @param clientCertificate the one that the client showed then, with proof of its key
  */
 public record HttpCall(
-        String method, String path, Headers headers, Bytes body, String clientIp, String version, boolean isSecure) {
+        String method,
+        String path,
+        Headers headers,
+        Bytes body,
+        String clientIp,
+        String version,
+        boolean isSecure,
+        Optional<X509Certificate> clientCertificate) {
     /** In HTTP/1.1, without TLS. */
     public HttpCall(String method, String path, Headers headers, Bytes body, String clientIp) {
-        this(method, path, headers, body, clientIp, "HTTP/1.1", false);
+        this(method, path, headers, body, clientIp, "HTTP/1.1", false, Optional.empty());
     }
 
     public static HttpCall get(String path, Headers headers, String clientIp) {
@@ -21,17 +31,22 @@ public record HttpCall(
     }
 
     public HttpCall withVersion(String other) {
-        return new HttpCall(method, path, headers, body, clientIp, other, isSecure);
+        return new HttpCall(method, path, headers, body, clientIp, other, isSecure, clientCertificate);
     }
 
     public HttpCall withSecure(boolean overTls) {
-        return new HttpCall(method, path, headers, body, clientIp, version, overTls);
+        return new HttpCall(method, path, headers, body, clientIp, version, overTls, clientCertificate);
+    }
+
+    public HttpCall withClientCertificate(Optional<X509Certificate> shown) {
+        return new HttpCall(method, path, headers, body, clientIp, version, isSecure, shown);
     }
 
     HttpCall from(String address) {
         // A server takes the whole URL that is meant for a proxy, too.
         int ownPath = path.startsWith("http://") ? Math.max(0, path.indexOf('/', "http://".length())) : 0;
-        return new HttpCall(method, path.substring(ownPath), headers, body, address, version, isSecure);
+        return new HttpCall(
+                method, path.substring(ownPath), headers, body, address, version, isSecure, clientCertificate);
     }
 
     /** The header, or "". */

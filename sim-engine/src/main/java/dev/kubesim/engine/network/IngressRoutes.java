@@ -42,7 +42,8 @@ record IngressRoutes(StoreReader store) {
         return store.meter().limited(MAX_NANOS, () -> search(host, pathAndQuery));
     }
 
-    private Optional<Route> search(String host, String pathAndQuery) {
+    /** The oldest first. */
+    List<Ingress> served() {
         List<Resource> classes = store.list(Kinds.INGRESS_CLASS);
         List<Ingress> served = store.list(Ingress.KIND).stream()
                 .filter(ingress -> ingress.isServed(classes))
@@ -50,6 +51,11 @@ record IngressRoutes(StoreReader store) {
                 .toList();
         served.forEach(ingress ->
                 store.meter().charge(200 + 100L * ingress.spec().array("rules").size()));
+        return served;
+    }
+
+    private Optional<Route> search(String host, String pathAndQuery) {
+        List<Ingress> served = served();
         String ruleHost = served.stream()
                 .flatMap(ingress -> ingress.rules().stream())
                 .map(rule -> rule.string("host"))

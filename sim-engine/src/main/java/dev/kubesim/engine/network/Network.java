@@ -14,6 +14,7 @@ import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Pod;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.Service;
+import dev.kubesim.engine.pki.X509Certificate;
 import dev.kubesim.engine.text.Bytes;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -151,6 +152,24 @@ public final class Network {
 
     public boolean speaksTls(Connection connection) {
         return router.speaksTls(connection);
+    }
+
+    /** What a server that speaks TLS presents to a client that asks for this name, in PEM. Empty if that is not simulated. */
+    public Optional<String> certificates(Connection connection, String serverName) {
+        if (connection.reachesApiServer()) {
+            return Optional.of(server.certificate().pem().text());
+        } else if (connection.to().equals(Peer.INGRESS)) {
+            return Optional.of(
+                    X509Certificate.text(new IngressCertificates(kernel, ingress.routes()).chainFor(serverName)));
+        }
+        return connection
+                .to()
+                .pod()
+                .flatMap(pod -> servers.certificates(
+                        pod,
+                        connection.port(),
+                        Addresses.isLoopback(connection.from().ip()),
+                        serverName));
     }
 
     /** A sandbox has its address before the Pod's status shows it, and can outlive a Pod that was deleted by force. */

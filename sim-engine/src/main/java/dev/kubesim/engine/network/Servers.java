@@ -30,6 +30,9 @@ public interface Servers {
     /** Whether what has an open port takes TLS there. */
     boolean speaksTls(Pod pod, int port, boolean fromLoopback);
 
+    /** What it presents there to a client that asks for this name, in PEM. Empty if that is not simulated. */
+    Optional<String> certificates(Pod pod, int port, boolean fromLoopback, String serverName);
+
     /** Answers one request to an open port, which costs CPU and is logged. */
     HttpReply serve(Pod pod, int port, HttpCall call);
 

@@ -56,6 +56,12 @@ public final class PodServers implements Servers {
     }
 
     @Override
+    public Optional<String> certificates(Pod pod, int port, boolean fromLoopback, String serverName) {
+        return sandbox(pod.uid())
+                .flatMap(sandbox -> runtime.ports().certificates(sandbox, port, fromLoopback, serverName));
+    }
+
+    @Override
     public HttpReply serve(Pod pod, int port, HttpCall call) {
         return sandbox(pod.uid())
                 .flatMap(sandbox -> runtime.ports().serve(sandbox, port, call))

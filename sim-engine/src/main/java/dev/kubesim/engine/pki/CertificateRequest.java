@@ -88,7 +88,9 @@ public record CertificateRequest(
                 subject.structure(),
                 key.publicKey().info(),
                 new DERTaggedObject(false, 0, new DERSet(all)));
-        return parse(Signed.write(algorithm -> content, key, digest, work), work);
+        CertificateRequest made = parse(Signed.write(algorithm -> content, key, digest, work), work);
+        // Writing them sorts them.
+        return new CertificateRequest(made.der, made.signed, made.subject, made.publicKey, attributes, made.extensions);
     }
 
     public boolean isSignedByItsKey(Work work) {

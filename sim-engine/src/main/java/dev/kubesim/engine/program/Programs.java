@@ -12,6 +12,7 @@ import dev.kubesim.engine.program.httpd.Httpd;
 import dev.kubesim.engine.program.nettools.NetworkTools;
 import dev.kubesim.engine.program.nginx.Entrypoint;
 import dev.kubesim.engine.program.nginx.Nginx;
+import dev.kubesim.engine.program.openssl.Openssl;
 import dev.kubesim.engine.program.packages.Apk;
 import dev.kubesim.engine.program.packages.Apt;
 import dev.kubesim.engine.program.proxy.KubectlProxy;
@@ -36,6 +37,7 @@ public final class Programs {
         host.addTool("dig", "Look up DNS records", tools.dig());
         host.addTool("ping", "See whether an address answers", tools.ping());
         host.addTool("getent", "Look up a host, a user or a group", tools.getent());
+        host.addTool("openssl", "Make, show and check keys and certificates", new Openssl(stations));
         host.addUnnamed(Descriptors.SOCKET_RELAY, tools.socketRelay());
         host.addTool("telnet", "Try a port, and talk to it", tools.telnet());
         host.addUnnamed("route", tools.route());

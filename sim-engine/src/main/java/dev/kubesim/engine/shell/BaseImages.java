@@ -1,10 +1,15 @@
 package dev.kubesim.engine.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Lists;
+import com.google.common.io.Resources;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.files.Layer;
 import dev.kubesim.engine.shell.interpreter.ShellProgram;
 import dev.kubesim.engine.shell.utility.Utility;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 
 /** The layers that container images are built on. */
@@ -30,7 +35,17 @@ public final class BaseImages {
             .programs(Lists.transform(StandardPrograms.UTILITIES, Utility::name))
             .build();
 
+    public static final String OPENSSL_CONFIG_PATH = "/etc/ssl/openssl.cnf";
+
     private BaseImages() {}
+
+    public static String opensslConfig() {
+        try {
+            return Resources.toString(Resources.getResource(BaseImages.class, "openssl.cnf"), UTF_8);
+        } catch (IOException missing) {
+            throw new UncheckedIOException(missing);
+        }
+    }
 
     private static Layer scratch() {
         Layer.Builder layer = Layer.EMPTY.extend();

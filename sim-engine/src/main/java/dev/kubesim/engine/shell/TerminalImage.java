@@ -32,9 +32,13 @@ final class TerminalImage {
                         "/etc/passwd",
                         "root:x:0:0:root:/root:/bin/bash\nstudent:x:1000:1000:student:" + HOME + ":/bin/bash\n")
                 .file("/etc/group", "root:x:0:\nstudent:x:1000:\n")
+                .file(BaseImages.OPENSSL_CONFIG_PATH, BaseImages.opensslConfig())
+                .symlink("/usr/lib/ssl/openssl.cnf", BaseImages.OPENSSL_CONFIG_PATH)
                 // Exam-style tasks ask for answers to be saved under /opt.
                 .directory("/opt", 0777)
-                .put(HOME, owned(Inode.directory(0755)));
+                .put(HOME, owned(Inode.directory(0755)))
+                .put(HOME + "/.kube", owned(Inode.directory(0755)))
+                .put(HOME + "/.kube/config", owned(Inode.file(Bytes.utf8(FirstKubeconfig.TEXT), 0644)));
         for (String name : resource("index.txt").lines().toList()) {
             String path = HOME + "/" + EXAMPLES + name;
             layer.put(HOME + "/" + EXAMPLES, owned(Inode.directory(0755)))

@@ -211,7 +211,7 @@ IngressBackend:
     resource: only a Service can be a backend
 IngressServiceBackend: {modelled: [name, port]}
 ServiceBackendPort: {modelled: [name, number]}
-IngressTLS: {modelled: [hosts], noticedInUse: [secretName]}
+IngressTLS: {modelled: [hosts, secretName]}
 IngressRule: {modelled: [host, http]}
 HTTPIngressRuleValue: {modelled: [paths]}
 HTTPIngressPath: {modelled: [path, pathType, backend]}

@@ -26,9 +26,6 @@ ValidatingAdmissionPolicyBindingSpec:
 MatchResources:
   noticed:
     matchPolicy: {when: Exact, says: a rule matches every version of its resources}
-CertificateSigningRequestCondition:
-  noticed:
-    type: {when: Approved, as: signing, says: an approved request gets no certificate}
 
 MetricSpec:
   noticed:

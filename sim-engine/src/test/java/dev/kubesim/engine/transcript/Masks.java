@@ -28,6 +28,8 @@ final class Masks {
             new Mask("(?<=[-=])" + SAFE + "{7,10}\\b", "<hash>", false),
             new Mask("(?<=-)" + SAFE + "{5}\\b", "<id>", false),
             new Mask("(?<=\\s)(\\d{1,3}s|\\d{1,2}m(\\d{1,2}s)?)(?=\\s|$)", "<age>", true),
+            new Mask("\\b[0-9A-F]{16}(?=:error:)", "<thread>", false),
+            new Mask("^(! )?[.+*]+\\+{5}$", "$1<progress>", false),
             new Mask(" +$", "", false));
 
     private static final Pattern PADDING = Pattern.compile("(?<=\\S) {2,}");

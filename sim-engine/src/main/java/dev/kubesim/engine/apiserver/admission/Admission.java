@@ -23,6 +23,8 @@ public final class Admission {
         new PersistentVolumeClaimResize(),
         new RuntimeClassAdmission(),
         new CertificateApproval(),
+        new CertificateSigning(),
+        new CertificateSubjectRestriction(),
         DefaultClass.INGRESS,
         new ValidatingAdmissionPolicies(),
         quotas,

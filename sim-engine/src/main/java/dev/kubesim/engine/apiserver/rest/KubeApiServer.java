@@ -18,6 +18,7 @@ import dev.kubesim.engine.apiserver.client.EventLifecycle;
 import dev.kubesim.engine.apiserver.client.EventRecorder;
 import dev.kubesim.engine.apiserver.client.NoticeEvents;
 import dev.kubesim.engine.apiserver.client.Traffic;
+import dev.kubesim.engine.apiserver.rbac.ClientCertificates;
 import dev.kubesim.engine.apiserver.registry.DefinitionLifecycle;
 import dev.kubesim.engine.apiserver.registry.Registry;
 import dev.kubesim.engine.apiserver.registry.Tokens;
@@ -32,6 +33,8 @@ import dev.kubesim.engine.kernel.SystemComponent;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kind;
 import dev.kubesim.engine.model.Kinds;
+import dev.kubesim.engine.pki.BuiltInCertificates;
+import dev.kubesim.engine.pki.X509Certificate;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
@@ -175,6 +178,17 @@ public final class KubeApiServer implements ApiServer {
     @Override
     public Optional<UserInfo> authenticate(String token) {
         return Tokens.authenticate(registry, token);
+    }
+
+    @Override
+    public Optional<UserInfo> authenticate(X509Certificate certificate) {
+        return ClientCertificates.authenticate(certificate, registry.kernel());
+    }
+
+    @Override
+    public X509Certificate certificate() {
+        Kernel kernel = registry.kernel();
+        return BuiltInCertificates.ofApiServer(kernel.settings().startMillis(), kernel.now(), kernel.meter());
     }
 
     /** Limits what may be stored. What is already there stays. */

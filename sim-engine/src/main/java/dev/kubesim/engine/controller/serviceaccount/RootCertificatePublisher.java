@@ -1,7 +1,5 @@
 package dev.kubesim.engine.controller.serviceaccount;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.kubesim.engine.apiserver.Api;
 import dev.kubesim.engine.controller.Controller;
 import dev.kubesim.engine.controller.Outcome;
@@ -9,18 +7,14 @@ import dev.kubesim.engine.controller.Watch;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
-import java.util.Base64;
+import dev.kubesim.engine.pki.ClusterAuthority;
 import java.util.List;
 
 /** Keeps the ConfigMap kube-root-ca.crt, which every Pod's token volume mounts, in every namespace. */
 final class RootCertificatePublisher implements Controller {
-    /** It has a certificate's outline only: nothing inside a simulation speaks TLS, and the real CA stays outside. */
-    static final String CERTIFICATE = "-----BEGIN CERTIFICATE-----\n"
-            + Base64.getEncoder().encodeToString("The root certificate of a simulated cluster.".getBytes(UTF_8))
-            + "\n-----END CERTIFICATE-----\n";
 
     private static final String CONFIG_MAP = "kube-root-ca.crt";
-    private static final JsonObject DATA = JsonObject.of("ca.crt", CERTIFICATE);
+    private static final JsonObject DATA = JsonObject.of("ca.crt", ClusterAuthority.CERTIFICATE);
     private static final JsonObject ANNOTATIONS = JsonObject.of(
             "kubernetes.io/description",
             "The CA bundle with which a Pod verifies the API server at kubernetes.default.svc.");

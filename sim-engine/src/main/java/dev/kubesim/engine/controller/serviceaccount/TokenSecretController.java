@@ -11,6 +11,7 @@ import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.ObjectKey;
 import dev.kubesim.engine.model.Resource;
 import dev.kubesim.engine.model.WellKnown;
+import dev.kubesim.engine.pki.ClusterAuthority;
 import java.util.Base64;
 import java.util.List;
 
@@ -63,7 +64,7 @@ final class TokenSecretController implements Controller {
     private static void fill(Resource secret, Resource account, Api api) {
         JsonObject data = secret.json()
                 .object("data")
-                .with("ca.crt", encoded(RootCertificatePublisher.CERTIFICATE))
+                .with("ca.crt", encoded(ClusterAuthority.CERTIFICATE))
                 .with("namespace", encoded(secret.namespace()));
         if (data.string("token").isEmpty()) {
             JsonObject bound =

@@ -71,6 +71,7 @@ public final class Upgrades {
                                     "section/" + section + "/userlands/*/processes/*",
                                     "signalSender",
                                     IntNode.valueOf(0)))))
+            .add(new Upgrade("real-certificates", RealCertificates::upgrade))
             .build();
 
     private Upgrades() {}

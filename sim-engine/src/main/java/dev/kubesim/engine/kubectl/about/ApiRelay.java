@@ -11,6 +11,7 @@ import dev.kubesim.engine.network.Headers;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.network.Upstreams;
+import dev.kubesim.engine.pki.X509Certificate;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.text.Regexes;
@@ -24,6 +25,7 @@ import java.util.regex.Pattern;
  * A running {@code kubectl proxy}: it passes plain requests on to the API server as its user.
  *
  * @param signature the headers that say who that is
+ * @param certificate the one that it signs in with, in PEM, or ""
  * @param filters by the name of their flag, the regular expressions that let a request through or stop it
  * @param folder what it serves under {@code folderPrefix} besides the API, or ""
  */
@@ -33,6 +35,7 @@ public record ApiRelay(
         boolean loopbackOnly,
         String prefix,
         Headers signature,
+        String certificate,
         JsonObject filters,
         String folder,
         String folderPrefix,
@@ -62,7 +65,7 @@ public record ApiRelay(
     }
 
     public ApiRelay listening() {
-        return new ApiRelay(port, loopbackOnly, prefix, signature, filters, folder, folderPrefix, true);
+        return new ApiRelay(port, loopbackOnly, prefix, signature, certificate, filters, folder, folderPrefix, true);
     }
 
     public HttpReply pass(HttpCall call, Upstreams upstreams, Context context) {
@@ -90,7 +93,10 @@ public record ApiRelay(
         Upstreams.Answer answer = upstreams.ask(
                 Addresses.API_SERVER,
                 API_SERVER_PORT,
-                new HttpCall(call.method(), target, headers, call.body(), call.clientIp()).withSecure(true));
+                new HttpCall(call.method(), target, headers, call.body(), call.clientIp())
+                        .withSecure(true)
+                        .withClientCertificate(X509Certificate.readAll(certificate, context).stream()
+                                .findFirst()));
         return answer.outcome() == Upstreams.Outcome.ANSWERED ? answer.reply() : HttpReply.text(500, "");
     }
 

@@ -89,8 +89,8 @@ public final class Proxy implements Verb {
                     .forEach(pattern -> Regexes.compile(pattern, invocation.context()));
             filters = filters.with(filter.name(), invocation.text(filter));
         }
-        Headers signature =
-                Headers.of("Authorization", "Bearer " + invocation.connection().token());
+        String token = invocation.connection().token();
+        Headers signature = token.isEmpty() ? Headers.NONE : Headers.of("Authorization", "Bearer " + token);
         for (Map.Entry<String, String> header :
                 invocation.client().request("GET", "/").headers().entrySet()) {
             for (String value : Splitter.on('\n').split(header.getValue())) {
@@ -102,6 +102,11 @@ public final class Proxy implements Verb {
                         isLoopback,
                         FilePaths.join(invocation.text(PREFIX), ""),
                         signature,
+                        invocation
+                                .connection()
+                                .certificate(invocation.context())
+                                .map(own -> own.pem().text())
+                                .orElse(""),
                         filters,
                         folderOf(invocation),
                         FilePaths.join(invocation.text(FOLDER_PREFIX), ""),

@@ -22,8 +22,15 @@ public final class GlobalFlags {
     public static final Flag WARNINGS_AS_ERRORS =
             Flag.bool("warnings-as-errors", "Fail if the server sends a warning.");
 
-    private static final String NO_TLS = "there is no TLS inside a lab";
-    private static final String NO_PASSWORDS = "the API server takes tokens only";
+    public static final Flag INSECURE = Flag.bool("insecure-skip-tls-verify", "Do not check the server's certificate.");
+    public static final Flag AUTHORITY = Flag.text("certificate-authority", "A file with the CA's certificate.");
+    public static final Flag CERTIFICATE =
+            Flag.text("client-certificate", "A file with a certificate to sign in with.");
+    public static final Flag KEY = Flag.text("client-key", "A file with its key.");
+    public static final Flag SERVER_NAME =
+            Flag.text("tls-server-name", "The name to demand of the server's certificate.");
+
+    private static final String NO_PASSWORDS = "the API server takes tokens and certificates only";
     private static final String NO_TUNING = "the built-in kubectl has no cache, log files or profiler";
 
     public static final List<Flag> ALL = List.of(
@@ -41,12 +48,12 @@ public final class GlobalFlags {
             REQUEST_TIMEOUT,
             VERBOSITY,
             WARNINGS_AS_ERRORS,
-            Flag.bool("insecure-skip-tls-verify", "Do not check the server's certificate, of which a lab has none."),
+            INSECURE,
             Flag.bool("match-server-version", "Demand that client and server have one version, as they do in a lab."),
-            Flag.lacking("certificate-authority", NO_TLS),
-            Flag.lacking("client-certificate", NO_TLS),
-            Flag.lacking("client-key", NO_TLS),
-            Flag.lacking("tls-server-name", NO_TLS),
+            AUTHORITY,
+            CERTIFICATE,
+            KEY,
+            SERVER_NAME,
             Flag.lacking("username", NO_PASSWORDS),
             Flag.lacking("password", NO_PASSWORDS),
             Flag.lacking("kuberc", "preference files are not read"),

@@ -76,7 +76,7 @@ public final class Client {
         this.showWarning = showWarning;
         this.context = context;
         this.arguments = arguments;
-        this.user = connection.signIn(api);
+        this.user = connection.signIn(api, context);
     }
 
     /** The path of a collection; with no namespace, of all namespaces. */

@@ -1,7 +1,7 @@
 package dev.kubesim.engine.kubectl.client;
 
 import com.google.common.base.Splitter;
-import dev.kubesim.engine.apiserver.UserInfo;
+import com.google.common.base.Suppliers;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.model.Json;
@@ -9,6 +9,7 @@ import dev.kubesim.engine.model.JsonNull;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Trees;
 import dev.kubesim.engine.model.YamlText;
+import dev.kubesim.engine.shell.FirstKubeconfig;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
@@ -19,11 +20,12 @@ import dev.kubesim.engine.text.Work;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A client configuration. Its sections are "cluster", "context" and "user", each a list of named entries. */
 public record Kubeconfig(JsonObject json) {
-    public static final String SERVER = "https://kubernetes.default.svc";
+    public static final String SERVER = FirstKubeconfig.SERVER;
 
     /** Worth nothing outside the lab: the service's Kubernetes port has tokens of its own. */
     public static final Kubeconfig EMPTY = new Kubeconfig(JsonObject.of(
@@ -40,11 +42,8 @@ public record Kubeconfig(JsonObject json) {
             "users",
             JsonNull.NULL));
 
-    /** What a new lab has in ~/.kube/config. */
-    public static final Kubeconfig INITIAL = EMPTY.with("cluster", "kubesim", JsonObject.of("server", SERVER))
-            .with("user", "admin", JsonObject.of("token", UserInfo.ADMIN_TOKEN))
-            .with("context", "kubesim", JsonObject.of("cluster", "kubesim", "user", "admin"))
-            .withCurrentContext("kubesim");
+    private static final Supplier<Kubeconfig> INITIAL =
+            Suppliers.memoize(() -> parse(FirstKubeconfig.TEXT, Work.UNCOUNTED));
 
     private static final List<String> SECTIONS = List.of("cluster", "context", "user");
 
@@ -86,7 +85,7 @@ public record Kubeconfig(JsonObject json) {
     private static Kubeconfig read(Context context, String path) {
         if (!context.files().exists(path)) {
             // A terminal always reaches its cluster, so deleting the file is how to start afresh.
-            return context.isInTerminal() && path.equals(homePath(context)) ? INITIAL : EMPTY;
+            return context.isInTerminal() && path.equals(homePath(context)) ? INITIAL.get() : EMPTY;
         }
         try {
             String text = LocalFiles.readText(context, path);

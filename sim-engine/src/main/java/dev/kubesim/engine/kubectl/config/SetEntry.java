@@ -1,9 +1,12 @@
 package dev.kubesim.engine.kubectl.config;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.kubectl.cli.CommandUsage;
 import dev.kubesim.engine.kubectl.cli.Flag;
+import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.kubectl.client.Kubeconfig;
 import dev.kubesim.engine.kubectl.client.LocalFiles;
 import dev.kubesim.engine.kubectl.command.Invocation;
@@ -37,19 +40,21 @@ final class SetEntry extends ConfigVerb {
     static final SetEntry CLUSTER = new SetEntry(
             "cluster",
             CommandUsage.of("set-cluster", "NAME", "Create or change a cluster entry")
-                    .withExamples("lab --server=" + Kubeconfig.SERVER)
+                    .withExamples("lab --server=" + Kubeconfig.SERVER + " --certificate-authority=ca.crt --embed-certs")
                     .with(EMBED),
             List.of(
                     Flag.text("server", "The API server's address."),
-                    Flag.text("certificate-authority", "A file with the CA's certificate."),
-                    Flag.bool("insecure-skip-tls-verify", "Do not check the server's certificate."),
-                    Flag.text("tls-server-name", "The name in the server's certificate."),
+                    GlobalFlags.AUTHORITY,
+                    GlobalFlags.INSECURE,
+                    GlobalFlags.SERVER_NAME,
                     Flag.text("proxy-url", "A proxy to go through.")));
 
     static final SetEntry CREDENTIALS = new SetEntry(
             "user",
-            CommandUsage.of("set-credentials", "NAME", "Create or change a user entry; only a token signs in here")
-                    .withExamples("bot --token=\"$(kubectl create token bot)\"")
+            CommandUsage.of("set-credentials", "NAME", "Create or change a user entry")
+                    .withExamples(
+                            "bot --token=\"$(kubectl create token bot)\"",
+                            "jane --client-certificate=jane.crt --client-key=jane.key --embed-certs")
                     .with(EMBED)
                     .with(Stream.of(
                                     "auth-provider",
@@ -64,8 +69,8 @@ final class SetEntry extends ConfigVerb {
                             .toList()),
             List.of(
                     Flag.text("token", "The user's bearer token."),
-                    Flag.text("client-certificate", "A file with the user's certificate."),
-                    Flag.text("client-key", "A file with its key."),
+                    GlobalFlags.CERTIFICATE,
+                    GlobalFlags.KEY,
                     Flag.text("username", "A name for basic authentication."),
                     Flag.text("password", "Its password.")));
 
@@ -81,10 +86,11 @@ final class SetEntry extends ConfigVerb {
     @Override
     Kubeconfig apply(Invocation invocation, Kubeconfig config) {
         String name = name(invocation, config);
+        validate(invocation);
         JsonObject entry = config.section(section).object(name);
         for (Flag field : fields) {
             if (invocation.has(field)) {
-                entry = set(invocation, entry, field);
+                entry = set(invocation, withoutRivals(invocation, entry, field), field);
             }
         }
         String outcome =
@@ -95,6 +101,44 @@ final class SetEntry extends ConfigVerb {
                 section,
                 name,
                 section.equals("context") ? entry.withDefault("cluster", "").withDefault("user", "") : entry);
+    }
+
+    private void validate(Invocation invocation) {
+        List<Flag> files = fields.stream()
+                .filter(field -> FILE_FIELDS.contains(field.name()))
+                .toList();
+        List<Flag> given = files.stream()
+                .filter(field -> !invocation.text(field).isEmpty())
+                .toList();
+        if (fields.contains(GlobalFlags.INSECURE) && invocation.isOn(GlobalFlags.INSECURE) && !given.isEmpty()) {
+            throw new BadInputException(
+                    "you cannot specify a certificate authority and insecure mode at the same time");
+        } else if (files.isEmpty() || !invocation.isOn(EMBED)) {
+            return;
+        } else if (given.isEmpty()) {
+            throw new BadInputException("you must specify a "
+                    + files.stream().map(field -> "--" + field.name()).collect(joining(" or ")) + " to embed");
+        }
+        for (Flag field : given) {
+            String path = invocation.text(field);
+            if (!invocation.context().files().exists(path)) {
+                throw new BadInputException("could not stat " + field.name() + " file " + path + ": stat " + path
+                        + ": no such file or directory");
+            }
+        }
+    }
+
+    /** An authority and the wish not to check exclude each other, and a server's name goes with its address. */
+    private static JsonObject withoutRivals(Invocation invocation, JsonObject entry, Flag field) {
+        return switch (field.name()) {
+            case "server" -> entry.without("tls-server-name");
+            case "certificate-authority" -> entry.without("insecure-skip-tls-verify");
+            case "insecure-skip-tls-verify" ->
+                invocation.isOn(field)
+                        ? entry.without("certificate-authority").without("certificate-authority-data")
+                        : entry;
+            default -> entry;
+        };
     }
 
     private String name(Invocation invocation, Kubeconfig config) {
@@ -116,6 +160,8 @@ final class SetEntry extends ConfigVerb {
         if (!FILE_FIELDS.contains(field.name())) {
             return entry.withUnlessEmpty(
                     field.name(), field.type() == Flag.Type.BOOLEAN ? Json.of(invocation.isOn(field)) : Json.of(value));
+        } else if (value.isEmpty()) {
+            return entry.without(field.name());
         } else if (invocation.isOn(EMBED)) {
             return entry.without(field.name())
                     .with(

@@ -8,11 +8,11 @@ import dev.kubesim.engine.kubectl.data.Entries;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Kinds;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.pki.TlsKeyPair;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
-import dev.kubesim.engine.text.TlsKeyPair;
 
-/** {@code kubectl create secret tls}. The files must hold PEM blocks; whether key and certificate match is not checked. */
+/** {@code kubectl create secret tls}.  */
 final class CreateTlsSecret extends Generator {
     private static final Flag CERT = Flag.text("cert", "The file with the certificate, in PEM.");
     private static final Flag KEY = Flag.text("key", "The file with its private key, in PEM.");
@@ -32,9 +32,10 @@ final class CreateTlsSecret extends Generator {
         }
         Bytes certificate = read(invocation, invocation.text(CERT));
         Bytes key = read(invocation, invocation.text(KEY));
-        TlsKeyPair.problem(certificate.text(), key.text(), invocation.context()).ifPresent(problem -> {
-            throw new BadInputException(problem);
-        });
+        TlsKeyPair.problem(certificate.text(), key.text(), invocation.context(), invocation.context()::notice)
+                .ifPresent(problem -> {
+                    throw new BadInputException(problem);
+                });
         Entries entries =
                 new Entries(invocation.context(), new Resource(blank.json().with("type", "kubernetes.io/tls")));
         entries.add("tls.crt", certificate);

@@ -41,6 +41,10 @@ final class Description {
         this.indent = indent;
     }
 
+    Work work() {
+        return work;
+    }
+
     /** Writes to the same text, one level further in. */
     Description nested() {
         return indentedBy("  ");

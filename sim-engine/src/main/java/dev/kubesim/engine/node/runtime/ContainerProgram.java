@@ -62,6 +62,15 @@ public interface ContainerProgram {
         return false;
     }
 
+    /**
+     * The chain that such a port presents, in PEM; "" fails the handshake. Without one, no authority vouches for it.
+     *
+     * @param serverName the one that the client asks for, or ""
+     */
+    default Optional<String> certificates(ProgramContext context, int port, boolean fromLoopback, String serverName) {
+        return Optional.empty();
+    }
+
     /** Whether its clients in the lab talk to it in a way that the real ones do not, which therefore get a notice. */
     default boolean hasOwnProtocol() {
         return false;

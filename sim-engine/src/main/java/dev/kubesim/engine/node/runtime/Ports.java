@@ -69,6 +69,14 @@ public final class Ports {
                 .isPresent();
     }
 
+    public Optional<String> certificates(Sandbox sandbox, int port, boolean fromLoopback, String serverName) {
+        return server(sandbox, port, fromLoopback)
+                .flatMap(server -> visit(
+                        server,
+                        Occasion.QUESTION,
+                        (program, context) -> program.certificates(context, port, fromLoopback, serverName)));
+    }
+
     /** Whether only the lab's own clients can talk to what has this port of the loopback. */
     public boolean hasOwnProtocol(Sandbox sandbox, int port) {
         return server(sandbox, port, true)

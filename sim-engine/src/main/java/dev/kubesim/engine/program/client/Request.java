@@ -20,15 +20,10 @@ public record Request(
         HTTP,
         /** Nothing: it only shows whether the port is open. */
         KNOCK,
+        /** It goes as far as the {@link Transfer#handshake}. */
+        HANDSHAKE,
         /** It becomes the {@link Transfer#socket}. */
         STREAM
-    }
-
-    /** Which certificates are believed. Only the API server's is signed by the cluster's authority. */
-    public enum Trust {
-        NONE,
-        CLUSTER,
-        ANY
     }
 
     /** One that sends nothing itself. */
@@ -36,7 +31,7 @@ public record Request(
         return new Request(
                 purpose,
                 HttpCall.get("/", Headers.NONE, ""),
-                Trust.NONE,
+                Trust.PUBLIC,
                 connectMillis,
                 Station.FOR_EVER,
                 Optional.empty());

@@ -3,6 +3,7 @@ package dev.kubesim.engine.program.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.kubesim.engine.kubectl.about.ApiRelay;
+import dev.kubesim.engine.network.Addresses;
 import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.network.Exchange;
@@ -34,6 +35,8 @@ public final class Transfer {
     /** The byte stream that it has opened, or from which it reads the answer. */
     private @Nullable Long socket;
 
+    private @Nullable Handshake handshake;
+
     public static Transfer to(Url url, long startMillis) {
         Transfer transfer = new Transfer();
         transfer.url = url;
@@ -56,6 +59,11 @@ public final class Transfer {
     /** "" until the name is resolved. */
     public String ip() {
         return ip;
+    }
+
+    /** Empty if there was none, or the server's certificate is not simulated. */
+    public Optional<Handshake> handshake() {
+        return Optional.ofNullable(handshake);
     }
 
     public long elapsedMillis() {
@@ -125,6 +133,8 @@ public final class Transfer {
             if (wakeMillis >= connectBy) {
                 end(Result.of(Result.Ending.CONNECT_TIMEOUT, ip), connectBy);
             }
+        } else if (request.purpose() == Request.Purpose.HANDSHAKE) {
+            end(Result.of(shakeHands(station, request.trust(), connection), ip), now + connection.delayMillis());
         } else if (request.purpose() != Request.Purpose.HTTP) {
             socket = request.purpose() == Request.Purpose.STREAM
                     ? station.program().sockets().connect(connection).id()
@@ -146,21 +156,17 @@ public final class Transfer {
 
     private void converse(Station station, Request request, Connection connection, long deadline) {
         long now = station.context().now();
-        boolean trusted = request.trust() == Request.Trust.ANY
-                || connection.reachesPublicSite()
-                || (request.trust() == Request.Trust.CLUSTER && connection.reachesApiServer());
-        boolean hasTls = url.isSecure() && station.network().speaksTls(connection);
-        if (hasTls && !trusted && request.trust() == Request.Trust.CLUSTER) {
-            station.program().notice("a server's certificate is not simulated, so no authority vouches for it; use -k");
-        }
-        if (url.isSecure() && !(hasTls && trusted)) {
-            end(Result.of(hasTls ? Result.Ending.UNTRUSTED : Result.Ending.NOT_TLS, ip), now);
+        Result.Ending secured = url.isSecure() ? shakeHands(station, request.trust(), connection) : Result.Ending.DONE;
+        if (secured != Result.Ending.DONE) {
+            end(Result.of(secured, ip), now);
             return;
         }
         Exchange exchange = station.network()
                 .send(
                         connection,
-                        request.call().withSecure(url.isSecure()),
+                        request.call()
+                                .withSecure(url.isSecure())
+                                .withClientCertificate(request.trust().identity()),
                         station.program().sockets());
         if (exchange instanceof Exchange.Sent sent) {
             socket = sent.socket().id();
@@ -177,6 +183,29 @@ public final class Transfer {
                     answered > deadline ? Result.of(Result.Ending.ANSWER_TIMEOUT, ip) : Result.of(answer.reply(), ip),
                     Math.min(answered, deadline));
         }
+    }
+
+    private Result.Ending shakeHands(Station station, Trust trust, Connection connection) {
+        if (!station.network().speaksTls(connection)) {
+            return Result.Ending.NOT_TLS;
+        }
+        handshake = station.network()
+                .certificates(connection, Addresses.isAddress(url.host()) ? "" : url.host())
+                .map(chain -> new Handshake(station.context().now(), chain))
+                .orElse(null);
+        if (handshake != null) {
+            return handshake.chain().isEmpty()
+                    ? Result.Ending.NOT_TLS
+                    : trust.accepts(handshake, url.host(), station.context())
+                            ? Result.Ending.DONE
+                            : Result.Ending.UNTRUSTED;
+        } else if (!trust.isChecked() || connection.reachesPublicSite()) {
+            return Result.Ending.DONE;
+        } else if (!trust.authorities().isEmpty()) {
+            station.program()
+                    .notice("this server's certificate is not simulated, so no authority vouches for it; use -k");
+        }
+        return Result.Ending.UNTRUSTED;
     }
 
     private boolean isReading() {

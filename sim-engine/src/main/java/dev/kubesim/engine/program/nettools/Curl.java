@@ -32,12 +32,14 @@ final class Curl {
     private final Context context;
     private final CurlOptions asked;
     private final Options options;
+    private final CurlTls tls;
 
     private Curl(Station station) {
         this.station = station;
         this.context = station.context();
         this.asked = new CurlOptions(context);
         this.options = asked.all;
+        this.tls = new CurlTls(context, options);
     }
 
     static Step run(Station station) {
@@ -92,13 +94,13 @@ final class Curl {
             state.finishOne(report(new CurlFailure(3, "URL rejected: " + malformed.getMessage())));
             return;
         }
-        Optional<String> badAuthority = url.isSecure() ? asked.badAuthority() : Optional.empty();
+        Optional<CurlFailure> badFile = url.isSecure() ? tls.badFile() : Optional.empty();
         if (OTHER_SCHEMES.contains(url.scheme())) {
             throw new NotSimulatedException("the protocol " + url.scheme() + " is not simulated");
         } else if (!url.isHttp() && !url.scheme().equals("telnet")) {
             state.finishOne(report(new CurlFailure(1, "Protocol \"" + url.scheme() + "\" not supported")));
-        } else if (badAuthority.isPresent()) {
-            state.finishOne(report(new CurlFailure(77, "error setting certificate file: " + badAuthority.get())));
+        } else if (badFile.isPresent()) {
+            state.finishOne(report(badFile.get()));
         } else {
             state.transfer = Transfer.to(url, context.now());
         }
@@ -109,13 +111,19 @@ final class Curl {
         Result result = report.result();
         Optional<CurlFailure> failure = (options.has("f") || options.has("fail-with-body")) && result.status() >= 400
                 ? Optional.of(new CurlFailure(22, "The requested URL returned error: " + result.status()))
-                : CurlFailure.of(report.server(), result, report.transfer().elapsedMillis());
+                : report.transfer()
+                        .handshake()
+                        .filter(any ->
+                                result.ending() == Result.Ending.UNTRUSTED || result.ending() == Result.Ending.NOT_TLS)
+                        .map(handshake -> tls.failure(handshake, url.host()))
+                        .or(() -> CurlFailure.of(
+                                report.server(), result, report.transfer().elapsedMillis()));
         String destination = destination(state.index, url);
         if (showsMeter(destination) && state.redirects == 0) {
             report.showMeter();
         }
         if (options.has("v")) {
-            report.trace(failure, station.peer().ip());
+            report.trace(failure, station.peer().ip(), tls);
         }
         if (!url.isHttp() && failure.isEmpty()) {
             throw new NotSimulatedException("telnet is not simulated beyond connecting, which succeeded; use nc");
@@ -212,7 +220,9 @@ final class Curl {
 
     private int report(CurlFailure failure) {
         if (!options.has("s") || options.has("S")) {
-            context.stderr().println("curl: (" + failure.code() + ") " + failure.message());
+            context.stderr()
+                    .println("curl: (" + failure.code() + ") " + failure.message()
+                            + (failure.code() == CurlTls.UNTRUSTED ? "\n" + CurlTls.ADVICE : ""));
         }
         return failure.code();
     }

@@ -13,6 +13,7 @@ import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.program.client.Request;
 import dev.kubesim.engine.program.client.Station;
+import dev.kubesim.engine.program.client.Trust;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Text;
@@ -21,7 +22,6 @@ import dev.kubesim.engine.shell.text.RealTool;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.NotSimulatedException;
-import dev.kubesim.engine.text.Pem;
 import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +34,7 @@ final class CurlOptions {
             "s|silent S|show-error f|fail fail-with-body k|insecure L|location I|head i|include|show-headers"
                     + " v|verbose o|output= O|remote-name D|dump-header= w|write-out= X|request= H|header= d|data|data-ascii= data-raw="
                     + " data-binary= data-urlencode= json= G|get u|user= A|user-agent= e|referer= r|range= b|cookie= m|max-time= connect-timeout="
-                    + " cacert= resolve= connect-to= x|proxy= noproxy= url= retry= retry-delay= retry-connrefused retry-all-errors"
+                    + " cacert= E|cert= key= resolve= connect-to= x|proxy= noproxy= url= retry= retry-delay= retry-connrefused retry-all-errors"
                     + " max-redirs= 4|ipv4 N|no-buffer no-progress-meter no-keepalive compressed 0|http1.0 http1.1 g|globoff path-as-is V|version";
     private static final ImmutableSet<String> DATA =
             ImmutableSet.of("d", "data-raw", "data-binary", "data-urlencode", "json");
@@ -162,7 +162,7 @@ final class CurlOptions {
         return new Request(
                 url.isHttp() ? Request.Purpose.HTTP : Request.Purpose.KNOCK,
                 all.has("0") ? call.withVersion("HTTP/1.0") : call,
-                url.isSecure() ? trust() : Request.Trust.NONE,
+                url.isSecure() ? new CurlTls(context, all).trust() : Trust.PUBLIC,
                 Station.millis(all, "connect-timeout", Station.FOR_EVER),
                 Station.millis(all, "m", Station.FOR_EVER),
                 proxy.or(() -> detour(url)));
@@ -200,24 +200,6 @@ final class CurlOptions {
         return body.isPresent() && framed.find("Content-Type").isEmpty()
                 ? framed.plus("Content-Type", Downloads.FORM)
                 : framed;
-    }
-
-    /** The file of authorities that it was told of, if that cannot be used. */
-    Optional<String> badAuthority() {
-        return authority()
-                .filter(path -> !context.files().exists(path)
-                        || Pem.blocks(context.files().read(path).text(), context).stream()
-                                .noneMatch(block -> block.type().equals(Pem.CERTIFICATE)));
-    }
-
-    private Optional<String> authority() {
-        return all.value("cacert")
-                .or(() -> Optional.ofNullable(context.environment().get("CURL_CA_BUNDLE")))
-                .filter(path -> !all.has("k"));
-    }
-
-    private Request.Trust trust() {
-        return all.has("k") ? Request.Trust.ANY : authority().isPresent() ? Request.Trust.CLUSTER : Request.Trust.NONE;
     }
 
     /** Where --connect-to and --resolve send it. */

@@ -45,11 +45,14 @@ record CurlReport(Context context, Transfer transfer, Request request, Result re
                                 amount));
     }
 
-    void trace(Optional<CurlFailure> failure, String ownIp) {
+    void trace(Optional<CurlFailure> failure, String ownIp, CurlTls tls) {
         Output out = context.stderr();
         Url server = server();
         if (!result.ip().isEmpty()) {
-            if (!Addresses.isAddress(server.host())) {
+            if (isResolvedByOption()) {
+                out.println("* Added " + shownHost() + ":" + server.port() + ":" + result.ip()
+                        + " to DNS cache\n* Hostname " + shownHost() + " was found in DNS cache");
+            } else if (!Addresses.isAddress(server.host())) {
                 out.println("* Host " + server.host() + ":" + server.port() + " was resolved.\n* IPv6: (none)\n* IPv4: "
                         + result.ip());
             }
@@ -60,11 +63,14 @@ record CurlReport(Context context, Transfer transfer, Request request, Result re
                     + (Ports.isLoopback(result.ip()) ? "127.0.0.1" : ownIp) + " port "
                     + (32_768 + context.id().pid() % 28_000) + " failed: " + result.connectionFailure());
         } else if (!result.ip().isEmpty() && result.ending() != Result.Ending.CONNECT_TIMEOUT) {
-            out.println("* Connected to " + server.host() + " (" + result.ip() + ") port " + server.port());
-            if (transfer.url().isHttp()
-                    && result.ending() != Result.Ending.NOT_TLS
-                    && result.ending() != Result.Ending.UNTRUSTED) {
-                traceMessages(out);
+            if (transfer.url().isSecure()) {
+                tls.trace(transfer.handshake(), transfer.url().host());
+            }
+            if (result.ending() != Result.Ending.NOT_TLS && result.ending() != Result.Ending.UNTRUSTED) {
+                out.println("* Connected to " + shownHost() + " (" + result.ip() + ") port " + server.port());
+                if (transfer.url().isHttp()) {
+                    traceMessages(out);
+                }
             }
         }
         failure.ifPresent(found -> out.println("* " + found.message()));
@@ -72,10 +78,20 @@ record CurlReport(Context context, Transfer transfer, Request request, Result re
                 failure.isEmpty() && !result.header("Connection").orElse("").equalsIgnoreCase("close");
         out.println(
                 staysOpen
-                        ? "* Connection #0 to host " + server.host() + " left intact"
+                        ? "* Connection #0 to host " + shownHost() + " left intact"
                         : failure.isEmpty() || result.ip().isEmpty()
                                 ? "* shutting down connection #0"
                                 : "* closing connection #0");
+    }
+
+    /** With --resolve it goes on calling the server by the URL's name. */
+    private String shownHost() {
+        return isResolvedByOption() ? transfer.url().host() : server().host();
+    }
+
+    private boolean isResolvedByOption() {
+        String entry = transfer.url().host() + ":" + server().port() + ":" + server().host();
+        return context.arguments().contains(entry);
     }
 
     private void traceMessages(Output out) {
@@ -134,6 +150,14 @@ record CurlReport(Context context, Transfer transfer, Request request, Result re
                         .map(location -> transfer.url().follow(location).toString())
                         .orElse("");
             case "content_type" -> result.header("Content-Type").orElse("");
+            case "ssl_verify_result" ->
+                Integer.toString(transfer.handshake()
+                        .filter(handshake -> !handshake.chain().isEmpty())
+                        .map(handshake -> request.trust()
+                                .verify(handshake, context)
+                                .firstFault()
+                                .code())
+                        .orElse(0));
             case "exitcode" -> Integer.toString(failure.map(CurlFailure::code).orElse(0));
             case "errormsg" -> failure.map(CurlFailure::message).orElse("");
             default -> {

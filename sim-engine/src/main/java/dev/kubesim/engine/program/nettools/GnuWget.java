@@ -12,6 +12,7 @@ import dev.kubesim.engine.program.client.Request;
 import dev.kubesim.engine.program.client.Result;
 import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.client.Transfer;
+import dev.kubesim.engine.program.client.Trust;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.process.BareUsage;
 import dev.kubesim.engine.shell.process.Context;
@@ -72,7 +73,7 @@ final class GnuWget {
             if (result.isEmpty()) {
                 return Step.await(transfer.next(station), state);
             }
-            conclude(state, transfer.url(), result.get());
+            conclude(state, transfer, result.get());
         }
         return Step.exit(state.exitCode);
     }
@@ -141,9 +142,7 @@ final class GnuWget {
                 options.has("no-proxy") ? "" : Proxies.variable(context, url.scheme() + "_proxy"),
                 Proxies.variable(context, "no_proxy"));
         String method = options.value("method").orElse(posts ? "POST" : options.has("spider") ? "HEAD" : "GET");
-        Request.Trust trust = options.has("no-check-certificate")
-                ? Request.Trust.ANY
-                : options.has("ca-certificate") ? Request.Trust.CLUSTER : Request.Trust.NONE;
+        Trust trust = url.isSecure() ? new WgetTls(context, options).trust() : Trust.PUBLIC;
         long timeout = Station.millis(options, "T", 900_000);
         return new Request(
                 Request.Purpose.HTTP,
@@ -154,7 +153,11 @@ final class GnuWget {
                 proxy);
     }
 
-    private void conclude(Downloads state, Url url, Result result) {
+    private void conclude(Downloads state, Transfer transfer, Result result) {
+        Url url = transfer.url();
+        if (url.isSecure() && state.index + state.retries + state.redirects == 0) {
+            new WgetTls(context, options).greeting().ifPresent(this::tell);
+        }
         boolean isNamed = !Addresses.isAddress(url.host());
         String named = url.host() + " (" + url.host() + ")";
         if (result.ip().isEmpty()) {
@@ -167,7 +170,19 @@ final class GnuWget {
         }
         String connecting = "Connecting to " + (isNamed ? named + "|" + result.ip() + "|" : result.ip()) + ":"
                 + url.port() + "... ";
-        String asking = connecting + "connected.\nHTTP request sent, awaiting response... ";
+        List<String> complaints = transfer.handshake()
+                .filter(handshake -> !handshake.chain().isEmpty())
+                .map(handshake -> new WgetTls(context, options).complaints(handshake, url.host()))
+                .orElse(
+                        result.ending() == Result.Ending.UNTRUSTED
+                                ? List.of("ERROR: The certificate of '" + url.host() + "' is not trusted.")
+                                : List.of());
+        if (!complaints.isEmpty()) {
+            tell(connecting + "connected.");
+            complaints.forEach(this::warn);
+        }
+        String asking =
+                (complaints.isEmpty() ? connecting + "connected.\n" : "") + "HTTP request sent, awaiting response... ";
         switch (result.ending()) {
             case REFUSED ->
                 fail(state, url, connecting, "failed: Connection refused.", options.has("retry-connrefused"));
@@ -182,13 +197,12 @@ final class GnuWget {
                         state,
                         url,
                         connecting + "connected.\n",
-                        "GnuTLS: An unexpected TLS packet was received.\nUnable to establish SSL connection.",
+                        (transfer.handshake().isPresent()
+                                        ? "GnuTLS: A TLS fatal alert has been received.\nGnuTLS: received alert [40]: Handshake failed"
+                                        : "GnuTLS: An unexpected TLS packet was received.")
+                                + "\nUnable to establish SSL connection.",
                         false);
-            case UNTRUSTED -> {
-                tell(connecting + "connected.");
-                warn("ERROR: The certificate of '" + url.host() + "' is not trusted.");
-                finish(state, TLS_FAILURE);
-            }
+            case UNTRUSTED -> finish(state, TLS_FAILURE);
             case CUT_SHORT, BAD_CHUNK ->
                 fail(
                         state,

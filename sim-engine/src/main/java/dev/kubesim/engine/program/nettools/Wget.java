@@ -10,6 +10,7 @@ import dev.kubesim.engine.program.client.Request;
 import dev.kubesim.engine.program.client.Result;
 import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.client.Transfer;
+import dev.kubesim.engine.program.client.Trust;
 import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
@@ -130,7 +131,7 @@ final class Wget {
                 body.map(form -> Downloads.withForm(headers, form)).orElse(headers),
                 body.orElse(Bytes.EMPTY),
                 "");
-        return new Request(Request.Purpose.HTTP, call, Request.Trust.ANY, timeout, timeout, proxy);
+        return new Request(Request.Purpose.HTTP, call, Trust.ANY, timeout, timeout, proxy);
     }
 
     private void conclude(Downloads state, Transfer transfer, String server, Result result) {

@@ -24,7 +24,9 @@ import dev.kubesim.engine.shell.files.User;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -41,6 +43,7 @@ final class Loader {
     private final ConfigFiles files;
     private final Configuration configuration;
     private final Map<String, List<String>> hosts = new TreeMap<>();
+    private final Map<Check.KeyPair, String> certificates = new LinkedHashMap<>();
     /** It is told only of a configuration that is fit to run. */
     private final List<String> unsimulated = new ArrayList<>();
 
@@ -77,6 +80,8 @@ final class Loader {
     void applyTo(Master master) {
         master.invocation = configuration.invocation();
         master.files = files.toKeep(context.image());
+        master.certificates = JsonObject.EMPTY;
+        certificates.forEach((pair, chain) -> master.certificates = master.certificates.with(pair.name(), chain));
         master.workers.user = requireNonNull(user);
         master.workers.hosts = hosts.isEmpty() ? JsonObject.EMPTY : JsonObject.copyOf(hosts);
         master.workers.forgetUpstreams();
@@ -123,9 +128,18 @@ final class Loader {
         } else if (check instanceof Check.Compiles compiles) {
             compile(compiles.expression(), compiles.place());
         } else if (check instanceof Check.KeyPair pair) {
-            new Certificates(process).load(pair);
+            load(pair);
         } else if (check instanceof Check.Opens opens) {
             new Certificates(process).open(opens);
+        }
+    }
+
+    /** Many servers may share one pair. */
+    private void load(Check.KeyPair pair) {
+        try {
+            certificates.computeIfAbsent(pair, new Certificates(process)::load);
+        } catch (NotSimulatedException lacking) {
+            context.notice("nginx: " + lacking.getMessage() + ", so no authority vouches for this server");
         }
     }
 

@@ -32,6 +32,9 @@ final class Master {
     /** As {@link ConfigFiles#toKeep} gives them. */
     JsonObject files = JsonObject.EMPTY;
 
+    /** By {@link Check.KeyPair#name}, each chain as it was when the configuration was read, in PEM. */
+    JsonObject certificates = JsonObject.EMPTY;
+
     Workers workers = new Workers();
 
     /** When the wait of its stage is over. */

@@ -7,6 +7,7 @@ import dev.kubesim.engine.node.image.Template;
 import dev.kubesim.engine.node.runtime.ContainerProgram;
 import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.client.Station;
+import dev.kubesim.engine.program.nginx.config.Check;
 import dev.kubesim.engine.program.nginx.config.Configuration;
 import dev.kubesim.engine.program.nginx.config.Site;
 import dev.kubesim.engine.program.nginx.http.Exchange;
@@ -15,6 +16,7 @@ import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The nginx command, and the server that it becomes. */
 public final class Nginx implements ContainerProgram {
@@ -78,6 +80,19 @@ public final class Nginx implements ContainerProgram {
     public boolean speaksTls(ProgramContext context, int port) {
         return context.state(Master.class).orElseThrow().configuration(context).sites().stream()
                 .anyMatch(site -> site.port() == port && site.isSecure());
+    }
+
+    @Override
+    public Optional<String> certificates(ProgramContext context, int port, boolean fromLoopback, String serverName) {
+        Master master = context.state(Master.class).orElseThrow();
+        Configuration configuration = master.configuration(context);
+        return Listening.siteFor(configuration, port, fromLoopback)
+                .flatMap(site -> Stream.of(Exchange.serverNamed(context, site, serverName), site.defaultServer())
+                        .flatMap(server -> Check.KeyPair.of(server, configuration.invocation()).stream())
+                        .findFirst())
+                .map(Check.KeyPair::name)
+                .filter(master.certificates::has)
+                .map(master.certificates::string);
     }
 
     /** Empty if no worker takes the connection. */

@@ -1,8 +1,12 @@
 package dev.kubesim.engine.shell.text;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
 import java.time.DateTimeException;
@@ -39,6 +43,13 @@ public final class Dates {
             "year",
             ChronoUnit.YEARS);
 
+    private static final List<String> MONTHS =
+            List.of("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec");
+
+    /** As openssl prints a time, and date itself. */
+    private static final Pattern SPELLED_OUT = Pattern.compile("^(?:[A-Z][a-z]{2} )?(" + String.join("|", MONTHS)
+            + ") +(\\d\\d?) (\\d\\d:\\d\\d:\\d\\d) (?:UTC (\\d{4})|(\\d{4}) GMT)");
+
     private Dates() {}
 
     public static ZonedDateTime parse(String text, ZoneId zone, Context context) {
@@ -56,7 +67,7 @@ public final class Dates {
         ZonedDateTime time = now;
         Deque<String> words = new ArrayDeque<>(Splitter.on(' ')
                 .omitEmptyStrings()
-                .splitToList(text.replace("+ ", "+").replace("- ", "-")));
+                .splitToList(inIsoForm(text).replace("+ ", "+").replace("- ", "-")));
         long count = 1;
         while (!words.isEmpty()) {
             String word = words.remove();
@@ -77,6 +88,16 @@ public final class Dates {
             }
         }
         return time;
+    }
+
+    private static String inIsoForm(String text) {
+        Matcher time = SPELLED_OUT.matcher(text);
+        if (!time.find()) {
+            return text;
+        }
+        int year = Integer.parseInt(requireNonNullElse(time.group(4), time.group(5)));
+        return LocalDate.of(year, MONTHS.indexOf(time.group(1)) + 1, Integer.parseInt(time.group(2))) + "T"
+                + time.group(3) + "Z" + text.substring(time.end());
     }
 
     private static ZonedDateTime absolute(String word, ZonedDateTime base) {

@@ -71,6 +71,7 @@ images:
     sizeMegabytes: 156
     base: debian
     tools: [bash]
+    fullTools: [openssl]
     programs: [postgres, psql, pg_isready, postgres-entrypoint]
     entrypoint: [docker-entrypoint.sh]
     cmd: [postgres]
@@ -83,6 +84,7 @@ images:
     sizeMegabytes: 258
     base: redhat
     tools: [bash]
+    fullTools: [openssl]
     programs: [mysqld, mysql, mysqladmin, mysql-entrypoint]
     entrypoint: [docker-entrypoint.sh]
     cmd: [mysqld]
@@ -93,6 +95,7 @@ images:
     sizeMegabytes: 105
     base: ubuntu
     tools: [bash]
+    fullTools: [openssl]
     programs: [mariadbd, mariadb, mariadb-admin, mysql, mysqladmin, healthcheck.sh, mariadb-entrypoint]
     entrypoint: [docker-entrypoint.sh]
     cmd: [mariadbd]
@@ -103,6 +106,7 @@ images:
     sizeMegabytes: 250
     base: debian
     tools: [curl, ps]
+    fullTools: [openssl]
     programs: [wordpress]
     workingDir: /var/www/html
     cmd: [apache2-foreground]

@@ -81,6 +81,7 @@ debian:
     nano: {version: "8.4-1+deb13u1", bringsOthers: true, commands: {/usr/bin: nano}}
     net-tools: {version: "2.10-1.3", commands: {/usr/bin: netstat, /usr/sbin: arp ifconfig route}}
     netcat-openbsd: {version: "1.229-1", commands: {/usr/bin: nc netcat=nc}}
+    openssl: {version: "3.5.9-1~deb13u1", commands: {/usr/bin: openssl}}
     procps:
       version: "2:4.0.4-9"
       bringsOthers: true
@@ -139,6 +140,7 @@ alpine:
     nano: {commands: {/usr/bin: nano}}
     net-tools: {commands: {/bin: netstat, /sbin: ifconfig}}
     netcat-openbsd: {commands: {/usr/bin: nc netcat=nc}}
+    openssl: {commands: {/usr/bin: openssl}}
     procps-ng: {commands: {/bin: ps watch, /usr/bin: free pgrep pkill top uptime}}
     sed: {commands: {/bin: sed}}
     sudo: {commands: {/usr/bin: sudo}}

@@ -7,7 +7,7 @@ images:
     version: 5.42.0
     sizeMegabytes: 336
     base: debian
-    fullTools: [curl, wget, ps]
+    fullTools: [curl, wget, ps, openssl]
     programs: [perl]
     cmd: [perl]
   - name: python
@@ -16,7 +16,7 @@ images:
     version: 3.13.7
     sizeMegabytes: 45
     base: debian
-    fullTools: [curl, wget, ps]
+    fullTools: [curl, wget, ps, openssl]
     programs: [python, python3]
     cmd: [python3]
   - name: node
@@ -25,7 +25,7 @@ images:
     version: 24.8.0
     sizeMegabytes: 78
     base: debian
-    fullTools: [curl, wget, ps]
+    fullTools: [curl, wget, ps, openssl]
     programs: [node]
     cmd: [node]
   - name: golang
@@ -33,7 +33,7 @@ images:
     newest: "1.35"
     sizeMegabytes: 300
     base: debian
-    fullTools: [curl, wget, ps]
+    fullTools: [curl, wget, ps, openssl]
     workingDir: /go
     files: {/go/: ""}
     cmd: [bash]
@@ -44,6 +44,7 @@ images:
     sizeMegabytes: 200
     base: ubuntu
     tools: [curl, wget]
+    fullTools: [openssl]
     cmd: [bash]
   - name: nvidia/cuda
     aliases: [nvcr.io/nvidia/cuda]

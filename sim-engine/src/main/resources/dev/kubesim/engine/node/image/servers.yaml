@@ -45,6 +45,7 @@ images:
     sizeMegabytes: 220
     base: ubuntu
     tools: [curl]
+    fullTools: [openssl]
     cmd: [catalina.sh, run]
     main:
       notice: "Tomcat's applications and configuration are not simulated: it serves the plain files of webapps/ROOT on port 8080"
@@ -70,6 +71,7 @@ images:
     newest: "9.9"
     sizeMegabytes: 290
     base: ubuntu
+    fullTools: [openssl]
     programs: [mongosh, mongo, docker-entrypoint.sh]
     cmd: [mongod]
     files: {/data/db/: ""}
@@ -101,6 +103,7 @@ images:
     newest: "4.9"
     sizeMegabytes: 115
     base: ubuntu
+    fullTools: [openssl]
     programs: [rabbitmq-diagnostics]
     cmd: [rabbitmq-server]
     main:

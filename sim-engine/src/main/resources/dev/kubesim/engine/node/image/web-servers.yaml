@@ -10,6 +10,7 @@ images:
     sizeMegabytes: 72
     base: debian
     tools: [curl, envsubst]
+    fullTools: [openssl]
     programs: [nginx-entrypoint]
     entrypoint: [/docker-entrypoint.sh]
     cmd: [nginx, -g, daemon off;]
@@ -23,6 +24,7 @@ images:
     sizeMegabytes: 72
     base: debian
     tools: [curl, envsubst]
+    fullTools: [openssl]
     user: 101
     programs: [nginx-entrypoint]
     entrypoint: [/docker-entrypoint.sh]
@@ -86,6 +88,7 @@ images:
     version: 2.4.65
     sizeMegabytes: 45
     base: debian
+    fullTools: [openssl]
     programs: [apache-httpd]
     workingDir: /usr/local/apache2
     cmd: [httpd-foreground]
@@ -100,6 +103,7 @@ images:
     sizeMegabytes: 170
     base: debian
     tools: [curl, ps]
+    fullTools: [openssl]
     programs: [apache2-foreground]
     cmd: [apache2-foreground]
     files: {/var/www/html/: ""}

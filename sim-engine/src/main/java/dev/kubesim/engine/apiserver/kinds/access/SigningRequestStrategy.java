@@ -1,23 +1,29 @@
 package dev.kubesim.engine.apiserver.kinds.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Splitter;
 import dev.kubesim.engine.apiserver.rules.Write;
 import dev.kubesim.engine.apiserver.validation.Field;
 import dev.kubesim.engine.apiserver.validation.Format;
 import dev.kubesim.engine.apiserver.validation.Hosts;
 import dev.kubesim.engine.apiserver.validation.KindRules;
+import dev.kubesim.engine.kernel.Notices;
+import dev.kubesim.engine.model.CertificateSigningRequest;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.Resource;
+import dev.kubesim.engine.pki.CertificateRequest;
+import dev.kubesim.engine.pki.X509Certificate;
+import dev.kubesim.engine.text.BadInputException;
+import dev.kubesim.engine.text.GoStrings;
+import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Pem;
 import dev.kubesim.engine.text.Timestamps;
-import java.util.Base64;
+import dev.kubesim.engine.text.Work;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The rules of a CertificateSigningRequest. Its request must be PEM, but the signature in it is not verified. */
+/** The rules of a CertificateSigningRequest.  */
 public final class SigningRequestStrategy extends KindRules {
     private static final List<String> USAGES = List.of(
             "any",
@@ -43,6 +49,7 @@ public final class SigningRequestStrategy extends KindRules {
             "server auth",
             "signing",
             "timestamping");
+    private static final String SHOWN_DATA = "<certificate data>";
     private static final List<String> VERDICTS = List.of("Approved", "Denied", "Failed");
 
     public SigningRequestStrategy() {
@@ -80,8 +87,10 @@ public final class SigningRequestStrategy extends KindRules {
     @Override
     protected void check(Field root, Write write) {
         Field spec = root.at("spec");
-        if (write.old() == null && !startsWithRequest(spec.at("request"), write)) {
-            spec.at("request").invalid(spec.at("request").value(), "PEM block type must be CERTIFICATE REQUEST");
+        if (write.old() == null) {
+            problemOf(new CertificateSigningRequest(root.object()), write)
+                    .ifPresent(problem ->
+                            spec.at("request").invalid(spec.at("request").value(), problem));
         }
         Set<String> usages = new TreeSet<>();
         spec.at("usages").require();
@@ -102,6 +111,7 @@ public final class SigningRequestStrategy extends KindRules {
 
     @Override
     protected void checkStatus(Field root, JsonObject old, Write write) {
+        checkCertificate(root, new CertificateSigningRequest(old), write);
         Field conditions = root.at("status").at("conditions");
         Resource request = new Resource(root.object());
         if (request.condition("Approved").isPresent()
@@ -123,11 +133,51 @@ public final class SigningRequestStrategy extends KindRules {
         }
     }
 
-    private static boolean startsWithRequest(Field encoded, Write write) {
-        String text = new String(Base64.getMimeDecoder().decode(encoded.text()), UTF_8);
-        return Pem.blocks(text, write.kernel().meter()).stream()
-                .limit(1)
-                .anyMatch(block -> block.type().equals("CERTIFICATE REQUEST"));
+    private static Optional<String> problemOf(CertificateSigningRequest request, Write write) {
+        Work work = write.kernel().meter();
+        try {
+            CertificateRequest parsed = CertificateRequest.read(request.requestText(), work);
+            return parsed.isSignedByItsKey(work)
+                    ? Optional.empty()
+                    : Optional.of(
+                            switch (parsed.publicKey().family()) {
+                                case RSA -> "crypto/rsa: verification error";
+                                case ELLIPTIC -> "x509: ECDSA verification failure";
+                                default -> "x509: Ed25519 verification failure";
+                            });
+        } catch (NotSimulatedException lacking) {
+            write.kernel().notices().told(String.valueOf(lacking.getMessage()));
+            return Optional.of(Notices.PREFIX + lacking.getMessage());
+        } catch (BadInputException unreadable) {
+            return Optional.ofNullable(unreadable.getMessage());
+        }
+    }
+
+    private static void checkCertificate(Field root, CertificateSigningRequest old, Write write) {
+        Field certificate = root.at("status").at("certificate");
+        String text = new CertificateSigningRequest(root.object()).certificateText();
+        if (text.equals(old.certificateText())) {
+            return;
+        } else if (old.isIssued()) {
+            certificate.forbidden("updates may not modify existing certificate content");
+        }
+        List<Pem> blocks = Pem.blocks(text, write.kernel().meter());
+        Optional<Pem> other = blocks.stream()
+                .filter(block -> !block.type().equals(Pem.CERTIFICATE))
+                .findFirst();
+        try {
+            X509Certificate.readAll(text, write.kernel().meter());
+            if (other.isPresent()) {
+                certificate.invalid(
+                        SHOWN_DATA,
+                        "only CERTIFICATE PEM blocks are allowed, found "
+                                + GoStrings.quote(other.get().type()));
+            } else if (blocks.isEmpty() && !text.isEmpty()) {
+                certificate.invalid(SHOWN_DATA, "must contain at least one CERTIFICATE PEM block");
+            }
+        } catch (BadInputException unreadable) {
+            certificate.invalid(SHOWN_DATA, "x509: malformed certificate");
+        }
     }
 
     private static void signer(Field name) {

@@ -11,8 +11,8 @@ import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.JsonText;
 import dev.kubesim.engine.model.WellKnown;
+import dev.kubesim.engine.pki.TlsKeyPair;
 import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.text.TlsKeyPair;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -72,7 +72,8 @@ public final class SecretStrategy extends KindRules {
             TlsKeyPair.problem(
                             decoded(data.entry("tls.crt")),
                             decoded(data.entry("tls.key")),
-                            write.kernel().meter())
+                            write.kernel().meter(),
+                            write.kernel().notices()::told)
                     .ifPresent(write.warnings());
         }
     }

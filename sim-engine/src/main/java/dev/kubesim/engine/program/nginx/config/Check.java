@@ -1,5 +1,8 @@
 package dev.kubesim.engine.program.nginx.config;
 
+import com.google.common.collect.Streams;
+import java.util.Optional;
+
 /** Something that nginx says, or must look up, while it reads a configuration. */
 public sealed interface Check {
     record Warning(String message) implements Check {}
@@ -17,7 +20,21 @@ public sealed interface Check {
 
     record Compiles(Expression expression, Place place) implements Check {}
 
-    record KeyPair(String certificate, String key) implements Check {}
+    record KeyPair(String certificate, String key) implements Check {
+        /** The first that a server names or inherits. */
+        public static Optional<KeyPair> of(Block server, Invocation invocation) {
+            return Streams.zip(
+                            server.inherited("ssl_certificate").stream(),
+                            server.inherited("ssl_certificate_key").stream(),
+                            (certificate, key) -> new KeyPair(
+                                    invocation.besideFile(certificate.first()), invocation.besideFile(key.first())))
+                    .findFirst();
+        }
+
+        public String name() {
+            return certificate + "\n" + key;
+        }
+    }
 
     /** @param call the function of OpenSSL that opens it */
     record Opens(String path, String call) implements Check {}

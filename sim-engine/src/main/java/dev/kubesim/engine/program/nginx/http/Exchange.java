@@ -1,16 +1,21 @@
 package dev.kubesim.engine.program.nginx.http;
 
+import com.google.common.base.Ascii;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.HttpReply;
 import dev.kubesim.engine.node.image.Template;
 import dev.kubesim.engine.node.runtime.ProgramContext;
+import dev.kubesim.engine.program.nginx.config.Block;
 import dev.kubesim.engine.program.nginx.config.Configuration;
 import dev.kubesim.engine.program.nginx.config.Severity;
 import dev.kubesim.engine.program.nginx.config.Site;
 import dev.kubesim.engine.program.web.Errno;
 import dev.kubesim.engine.program.web.LogFiles;
 import dev.kubesim.engine.program.web.Wording;
+import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
+import dev.kubesim.engine.text.Regexes;
 import java.util.List;
 import java.util.Optional;
 
@@ -34,6 +39,21 @@ public final class Exchange {
         reply = new Responses(request, new Phases(request).run()).build();
         request.reply = reply;
         lines = new AccessLog(request).lines();
+    }
+
+    /** The server that a handshake chooses, before there is a request. */
+    public static Block serverNamed(ProgramContext context, Site site, String name) {
+        Context process = context.process();
+        return name.isEmpty()
+                ? site.defaultServer()
+                : Servers.named(process, site, Ascii.toLowerCase(name), expression -> {
+                    try {
+                        return Regexes.matcher(expression.compile(process), name, process)
+                                .find();
+                    } catch (BadInputException unsimulated) {
+                        return false;
+                    }
+                });
     }
 
     /** A probe may rest only if all that its request leaves is a line that the container's log can repeat. */

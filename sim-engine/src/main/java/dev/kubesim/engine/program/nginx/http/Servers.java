@@ -8,7 +8,9 @@ import dev.kubesim.engine.program.nginx.config.Expression;
 import dev.kubesim.engine.program.nginx.config.Match;
 import dev.kubesim.engine.program.nginx.config.Site;
 import dev.kubesim.engine.program.web.Uris;
+import dev.kubesim.engine.shell.process.Context;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Chooses a request's server by its host, and its location by its path. */
 final class Servers {
@@ -28,18 +30,25 @@ final class Servers {
 
     static Block serverFor(Request request) {
         String host = Uris.hostOf(request.call.header("Host"));
-        Block best = request.site.defaultServer();
+        return named(
+                request.context.process(),
+                request.site,
+                host,
+                expression -> request.variables.matches(expression, host));
+    }
+
+    static Block named(Context process, Site site, String host, Predicate<Expression> matches) {
+        Block best = site.defaultServer();
         int bestFit = 0;
-        for (Block server : request.site.servers()) {
+        for (Block server : site.servers()) {
             for (String name : Site.namesOf(server)) {
-                request.work().charge(200L + 5L * name.length());
-                int fit =
-                        fit(name.equals("$hostname") ? request.context.process().hostname() : name, host);
+                process.charge(200L + 5L * name.length());
+                int fit = fit(name.equals("$hostname") ? process.hostname() : name, host);
                 best = fit > bestFit ? server : best;
                 bestFit = Math.max(fit, bestFit);
             }
         }
-        return bestFit > 0 ? best : byExpression(request, host).orElse(best);
+        return bestFit > 0 ? best : byExpression(site, matches).orElse(best);
     }
 
     /** How well a name fits a host: best if exact, then by the longest "*.example.com", then the longest "www.*". 0 is not at all. */
@@ -74,11 +83,11 @@ final class Servers {
         return search;
     }
 
-    private static Optional<Block> byExpression(Request request, String host) {
-        return request.site.servers().stream()
+    private static Optional<Block> byExpression(Site site, Predicate<Expression> matches) {
+        return site.servers().stream()
                 .filter(server -> Site.namesOf(server).stream()
-                        .anyMatch(name -> name.startsWith("~")
-                                && request.variables.matches(new Expression(name.substring(1), true), host)))
+                        .anyMatch(
+                                name -> name.startsWith("~") && matches.test(new Expression(name.substring(1), true))))
                 .findFirst();
     }
 

@@ -1,0 +1,2 @@
+/** Approves, issues and forgets CertificateSigningRequests. */
+package dev.kubesim.engine.controller.certificate;

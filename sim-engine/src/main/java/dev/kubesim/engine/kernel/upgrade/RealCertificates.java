@@ -1,0 +1,62 @@
+package dev.kubesim.engine.kernel.upgrade;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.pki.ClusterAuthority;
+import dev.kubesim.engine.text.Bytes;
+import java.util.Base64;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.POJONode;
+import tools.jackson.databind.node.StringNode;
+
+/** The cluster's authority was a sentence in the outline of a certificate, and no server presented one. */
+final class RealCertificates {
+    private static final String OUTLINE = "-----BEGIN CERTIFICATE-----\n"
+            + encoded("The root certificate of a simulated cluster.") + "\n-----END CERTIFICATE-----\n";
+    private static final String KEY = "ca.crt";
+    private static final String ENTRY = "- cluster:\n";
+    private static final String SERVER = "    server: https://";
+    private static final int MAX_KUBECONFIG_BYTES = 64 * 1024;
+
+    private RealCertificates() {}
+
+    static void upgrade(StoredTree stored) {
+        stored.add("section/**/transfer", "handshake", NullNode.getInstance());
+        stored.add("program/kubectl-proxy", "certificate", StringNode.valueOf(""));
+        stored.add("program/nginx", "certificates", new POJONode(JsonObject.EMPTY));
+        stored.replace(
+                "section/shell.files/volumes/*/*/content",
+                leaf -> leaf instanceof POJONode file && file.getPojo() instanceof Bytes content
+                        ? new POJONode(renewed(content))
+                        : leaf);
+        replace(stored, "configmaps", OUTLINE, ClusterAuthority.CERTIFICATE);
+        replace(stored, "secrets", encoded(OUTLINE), encoded(ClusterAuthority.CERTIFICATE));
+    }
+
+    /** A kubeconfig as kubectl wrote it named no authority, and none was asked for. */
+    private static Bytes renewed(Bytes file) {
+        String text = file.size() > MAX_KUBECONFIG_BYTES ? "" : file.text();
+        if (text.startsWith("apiVersion: v1\nclusters:\n") && text.contains(ENTRY + SERVER)) {
+            return Bytes.utf8(text.replace(
+                    ENTRY + SERVER,
+                    ENTRY + "    certificate-authority-data: " + encoded(ClusterAuthority.CERTIFICATE) + "\n"
+                            + SERVER));
+        }
+        return text.equals(OUTLINE) ? Bytes.utf8(ClusterAuthority.CERTIFICATE) : file;
+    }
+
+    private static void replace(StoredTree stored, String resource, String old, String now) {
+        stored.replace(
+                "section/store/shelves/" + resource + "/objects/*",
+                leaf -> leaf instanceof POJONode tree
+                                && tree.getPojo() instanceof JsonObject object
+                                && object.object("data").string(KEY).equals(old)
+                        ? new POJONode(object.update("data", data -> data.with(KEY, now)))
+                        : leaf);
+    }
+
+    private static String encoded(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
+}
