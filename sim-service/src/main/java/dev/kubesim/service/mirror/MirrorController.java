@@ -118,6 +118,7 @@ class MirrorController implements MirrorsApi {
                 .files(entry.files())
                 .bytes(entry.bytes())
                 .sha256(entry.sha256())
+                .skippedLinks(null)
                 .topFolder(entry.topFolder().isEmpty() ? null : entry.topFolder())
                 .updatedAt(Instant.ofEpochMilli(entry.updatedMillis()));
     }

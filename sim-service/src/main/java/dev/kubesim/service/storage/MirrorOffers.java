@@ -76,9 +76,14 @@ public class MirrorOffers {
     }
 
     @Scheduled(initialDelay = 5, fixedDelay = 5, timeUnit = TimeUnit.SECONDS)
-    void followOtherReplicas() {
+    public void followOtherReplicas() {
         try {
-            followed.asMap().values().forEach(OfTenant::load);
+            Map<String, Map<String, String>> stored = store.versionsOfAll();
+            // Each is read again, since this replica may have changed it meanwhile.
+            followed.asMap().values().stream()
+                    .filter(mirrors ->
+                            !mirrors.offer().versions().equals(stored.getOrDefault(mirrors.tenant, Map.of())))
+                    .forEach(OfTenant::load);
         } catch (DataAccessException failure) {
             LOG.warn("The lists of mirrors will be read later: {}", failure.getMessage());
         }

@@ -12,6 +12,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,6 +92,17 @@ public class MirrorStore {
         return list(tenant).stream()
                 .collect(ImmutableSortedMap.toImmutableSortedMap(
                         Comparator.naturalOrder(), Entry::address, Entry::sha256));
+    }
+
+    /** The same for every tenant that has any, by its name. */
+    Map<String, Map<String, String>> versionsOfAll() {
+        Map<String, Map<String, String>> all = new HashMap<>();
+        jdbc.sql("SELECT tenant, address, sha256 FROM mirror WHERE name IS NOT NULL")
+                .query(row -> {
+                    all.computeIfAbsent(row.getString(1), tenant -> new HashMap<>())
+                            .put(row.getString(2), row.getString(3));
+                });
+        return all;
     }
 
     /** From the mirror with the longest prefix that has such a file. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.storage.Account;
+import dev.kubesim.service.storage.MirrorOffers;
+import dev.kubesim.service.storage.MirrorStore;
 import dev.kubesim.service.storage.StoredBytes;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.OnBothDatabases;
@@ -15,6 +17,7 @@ import dev.kubesim.service.testing.TestService;
 import dev.kubesim.service.testing.Zips;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -169,6 +172,36 @@ final class MirrorTest {
         instructor.delete("/mirrors/course").expect(204);
         assertThat(charged()).isZero();
         assertThat(rows()).isZero();
+    }
+
+    @Test
+    void aLabLearnsOfWhatAnotherReplicaHasStored() {
+        TestLab lab = TestLab.create(instructor, TestLab.request("lab"));
+        MirrorStore.Entry entry = new MirrorStore.Entry(
+                "other", PREFIX, "files.example.org/course/", "", 1, 4, "1", TestService.CLOCK.millis());
+
+        TestService.bean(MirrorStore.class)
+                .put(tenant, entry, List.of("a"), path -> Bytes.utf8("text").toArray());
+        TestService.bean(MirrorOffers.class).followOtherReplicas();
+
+        assertThat(lab.run("curl -s " + PREFIX + "a")).isEqualTo("text");
+    }
+
+    @Test
+    void helmInstallsFromATenantsMirror() {
+        TestLab lab = TestLab.create(instructor, TestLab.request("lab"));
+        lab.run("helm create shop && helm package shop && helm repo index .");
+        Function<String, Bytes> file =
+                path -> instructor.get(lab.path("/files?path=" + path)).body();
+        put(
+                        "charts",
+                        PREFIX,
+                        Zips.of("index.yaml", file.apply("index.yaml"), "shop-0.1.0.tgz", file.apply("shop-0.1.0.tgz")))
+                .expect(200);
+
+        assertThat(lab.run("helm repo add course " + PREFIX + " && helm install one course/shop"))
+                .containsOnlyOnce("has been added")
+                .containsOnlyOnce("STATUS: deployed");
     }
 
     @Test

@@ -76,6 +76,11 @@ public interface ContainerProgram {
         return false;
     }
 
+    /** The options that it has in the terminal, for the manual. */
+    default List<String> optionNames() {
+        return List.of();
+    }
+
     /** Whether the port passes gRPC's health check. */
     default boolean speaksGrpc(ProgramContext context, int port) {
         return false;

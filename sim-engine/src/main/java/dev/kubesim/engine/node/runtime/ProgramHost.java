@@ -120,6 +120,11 @@ public final class ProgramHost {
         }
 
         @Override
+        public List<String> optionNames() {
+            return program.optionNames();
+        }
+
+        @Override
         public List<Class<?>> states() {
             return program.states();
         }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.program.client;
 
+import dev.kubesim.engine.network.Addresses;
 import dev.kubesim.engine.network.Connection;
 import dev.kubesim.engine.network.DnsAnswer;
 import dev.kubesim.engine.network.Headers;
@@ -9,6 +10,7 @@ import dev.kubesim.engine.network.Internet;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.node.runtime.ProgramHost;
+import dev.kubesim.engine.pki.Verification;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Fetched;
 import dev.kubesim.engine.shell.process.Web;
@@ -81,10 +83,32 @@ public record Fetcher(Network network, ProgramHost host, Stations stations) impl
         } else if (url.isSecure() && !network.speaksTls(connection)) {
             throw new Fetched.Unanswered(shown, "http: server gave HTTP response to HTTPS client");
         } else if (url.isSecure() && !connection.reachesPublicSite()) {
-            throw new Fetched.Unanswered(
-                    shown, "tls: failed to verify certificate: x509: certificate signed by unknown authority");
+            distrust(connection, url.host(), station.context()).ifPresent(cause -> {
+                throw new Fetched.Unanswered(shown, "tls: failed to verify certificate: x509: " + cause);
+            });
         }
         return connection;
+    }
+
+    /** Go takes no common name for a host's. */
+    private Optional<String> distrust(Connection connection, String host, Context context) {
+        String unknown = "certificate signed by unknown authority";
+        Handshake handshake = network.certificates(connection, Addresses.isAddress(host) ? "" : host)
+                .filter(chain -> !chain.isEmpty())
+                .map(chain -> new Handshake(context.now(), chain))
+                .orElse(null);
+        if (handshake == null) {
+            return Optional.of(unknown);
+        }
+        Verification verification = Trust.ofSystem(context).verify(handshake, context);
+        if (!verification.chain().get(0).covers(host)) {
+            return Optional.of("certificate is not valid for " + host);
+        } else if (verification.findings().stream()
+                .map(Verification.Finding::fault)
+                .anyMatch(fault -> fault == Verification.Fault.EXPIRED || fault == Verification.Fault.NOT_YET_VALID)) {
+            return Optional.of("certificate has expired or is not yet valid");
+        }
+        return verification.faults().isEmpty() ? Optional.empty() : Optional.of(unknown);
     }
 
     private static HttpCall callFor(Url url) {

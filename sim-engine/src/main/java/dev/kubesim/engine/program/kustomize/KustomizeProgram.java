@@ -3,6 +3,7 @@ package dev.kubesim.engine.program.kustomize;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.Flag;
 import dev.kubesim.engine.kubectl.command.Help;
@@ -13,6 +14,7 @@ import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.GoStrings;
 import dev.kubesim.engine.text.NotSimulatedException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -83,6 +85,11 @@ public final class KustomizeProgram implements Program {
                 .map(name -> name.get(typed.size()))
                 .distinct()
                 .toList();
+    }
+
+    @Override
+    public Map<String, String> verbs() {
+        return Table.ALL.stream().collect(ImmutableMap.toImmutableMap(Subcommand::name, Subcommand::summary));
     }
 
     private static List<String> normalized(List<String> words) {

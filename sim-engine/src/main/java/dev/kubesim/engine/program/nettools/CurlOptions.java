@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 
 /** What curl's command line asks for. */
 final class CurlOptions {
-    private static final String OPTIONS =
+    static final String OPTIONS =
             "s|silent S|show-error f|fail fail-with-body k|insecure L|location I|head i|include|show-headers"
                     + " v|verbose o|output= O|remote-name D|dump-header= w|write-out= X|request= H|header= d|data|data-ascii= data-raw="
                     + " data-binary= data-urlencode= json= G|get u|user= A|user-agent= e|referer= r|range= b|cookie= m|max-time= connect-timeout="

@@ -24,6 +24,8 @@ import java.util.stream.Stream;
 
 /** {@code ip} and ifconfig. They show a Pod's or the terminal's addresses and routes, and change them only with NET_ADMIN. */
 record Interfaces(Context context, String ownAddress) {
+    static final String OF_IP = "4 o|oneline brief";
+
     private static final int IP_FAILURE = 2;
     private static final int HOST_LENGTH = 32;
     private static final IpAddress EVERY_BIT = IpBlock.of("255.255.255.255/32").base();
@@ -65,7 +67,7 @@ record Interfaces(Context context, String ownAddress) {
         // iproute2's long options have one dash.
         Options options = RealTool.of(context)
                 .parse(
-                        context.isApplet() ? "4 o|oneline" : "4 o|oneline brief",
+                        context.isApplet() ? "4 o|oneline" : OF_IP,
                         Lists.transform(
                                 context.arguments(),
                                 word -> "-brief".startsWith(word) && word.length() > 2

@@ -16,6 +16,7 @@ import dev.kubesim.engine.program.client.Transfer;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Signal;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Options;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
@@ -29,6 +30,11 @@ record Netcat(Stations stations) implements ContainerProgram {
     /** A TCP probe has taken the one connection that it waited for. */
     @Stored("nc-knocked")
     private record Knocked() {}
+
+    @Override
+    public List<String> optionNames() {
+        return Options.describe(NetcatOptions.OF_OPENBSD);
+    }
 
     @Override
     public List<Class<?>> states() {

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
  */
 record NetcatOptions(boolean isBusyBox, Options all, List<String> command) {
     private static final String OPTIONS = "z v n u w= l k p= s=";
-    private static final String OF_OPENBSD = OPTIONS + " q= N d 4";
+    static final String OF_OPENBSD = OPTIONS + " q= N d 4";
     private static final Pattern BEFORE_COMMAND = Pattern.compile("-[nuvlkz]*e");
 
     /** The terminal's speaks as BusyBox's, and takes the options of both. */

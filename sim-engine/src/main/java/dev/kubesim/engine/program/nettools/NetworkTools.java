@@ -7,12 +7,24 @@ import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.client.Stations;
 import dev.kubesim.engine.shell.process.States;
 import dev.kubesim.engine.shell.process.Step;
+import dev.kubesim.engine.shell.text.Options;
 import java.util.List;
 import java.util.function.Function;
 
 /** Makes each of the network tools. */
 public record NetworkTools(Stations stations, Ports ports) {
-    private record Tool(List<Class<?>> states, Function<ProgramContext, Step> step) implements ContainerProgram {
+    /** @param options as {@link Options} takes them */
+    private record Tool(List<Class<?>> states, Function<ProgramContext, Step> step, String options)
+            implements ContainerProgram {
+        Tool(List<Class<?>> states, Function<ProgramContext, Step> step) {
+            this(states, step, "");
+        }
+
+        @Override
+        public List<String> optionNames() {
+            return Options.describe(options);
+        }
+
         @Override
         public Step run(ProgramContext context) {
             return step.apply(context);
@@ -20,14 +32,17 @@ public record NetworkTools(Stations stations, Ports ports) {
     }
 
     public ContainerProgram curl() {
-        return new Tool(List.of(Downloads.class), context -> Curl.run(stations.of(context)));
+        return new Tool(List.of(Downloads.class), context -> Curl.run(stations.of(context)), CurlOptions.OPTIONS);
     }
 
     public ContainerProgram wget() {
-        return new Tool(List.of(Downloads.class), context -> {
-            Station station = stations.of(context);
-            return station.isBusyBox() ? new Wget(station).run() : new GnuWget(station).run();
-        });
+        return new Tool(
+                List.of(Downloads.class),
+                context -> {
+                    Station station = stations.of(context);
+                    return station.isBusyBox() ? new Wget(station).run() : new GnuWget(station).run();
+                },
+                Wget.OPTIONS);
     }
 
     public ContainerProgram nslookup() {
@@ -73,15 +88,15 @@ public record NetworkTools(Stations stations, Ports ports) {
     }
 
     public ContainerProgram netstat() {
-        return new Tool(List.of(), context -> new Sockets(context, ports).netstat());
+        return new Tool(List.of(), context -> new Sockets(context, ports).netstat(), Sockets.OF_NETSTAT);
     }
 
     public ContainerProgram ss() {
-        return new Tool(List.of(), context -> new Sockets(context, ports).ss());
+        return new Tool(List.of(), context -> new Sockets(context, ports).ss(), Sockets.OF_SS);
     }
 
     public ContainerProgram ip() {
-        return new Tool(List.of(), context -> Interfaces.of(context).ip());
+        return new Tool(List.of(), context -> Interfaces.of(context).ip(), Interfaces.OF_IP);
     }
 
     public ContainerProgram ifconfig() {

@@ -26,6 +26,8 @@ import java.util.stream.IntStream;
 /** netstat and ss. They list only what listens. */
 record Sockets(ProgramContext program, Ports ports) {
     private static final String OPTIONS = "a|all l|listening n|numeric p|programs|processes t|tcp u|udp 4 6";
+    static final String OF_NETSTAT = OPTIONS + " r|route";
+    static final String OF_SS = OPTIONS + " H|no-header";
     private static final Pattern PORT_FILTER = Pattern.compile("[( ]*(?:sport *(?:==?|eq) *:?|src *:)(\\d{1,5})[ )]*");
 
     /** The backlog that a server asks for. The rest get the kernel's most. */
@@ -43,7 +45,7 @@ record Sockets(ProgramContext program, Ports ports) {
 
     Step netstat() {
         Context context = program.process();
-        Options options = Utility.options(context, OPTIONS + " r|route");
+        Options options = Utility.options(context, OF_NETSTAT);
         if (options.has("r")) {
             return Interfaces.of(program).printRoutes(options.has("n"), "  MSS Window  irtt", "    0 0          0");
         }
@@ -73,7 +75,7 @@ record Sockets(ProgramContext program, Ports ports) {
     }
 
     Step ss() {
-        Options options = Utility.options(program.process(), OPTIONS + " H|no-header");
+        Options options = Utility.options(program.process(), OF_SS);
         Matcher filter = PORT_FILTER.matcher(String.join(" ", options.operands()));
         if (!options.operands().isEmpty() && !filter.matches()) {
             throw new NotSimulatedException("a filter other than sport = :PORT is not simulated");

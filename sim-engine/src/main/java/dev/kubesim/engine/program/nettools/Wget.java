@@ -28,7 +28,7 @@ import java.util.function.Supplier;
 
 /** BusyBox's wget, which follows redirects, checks no certificate and tries once. */
 final class Wget {
-    private static final String OPTIONS =
+    static final String OPTIONS =
             "q|quiet O|output-document= o|output-file= P|directory-prefix= S|server-response T|timeout="
                     + " t|tries= U|user-agent= Y|proxy= spider header= post-data= post-file= no-check-certificate c|continue n=?"
                     + " no-verbose no-cache no-clobber no-host-directories no-parent passive-ftp";

@@ -23,6 +23,7 @@ import java.util.Optional;
 public final class SshKeygen implements Program {
     public static final String SUMMARY = "Make an SSH key pair, without a passphrase";
 
+    private static final String OPTIONS = "t= b= f= N= C= q";
     private static final int MISUSE = 255;
     private static final int MIN_BITS = 1024;
 
@@ -38,10 +39,15 @@ public final class SshKeygen implements Program {
 
     @Override
     public Step run(Context context) {
-        Options options = Utility.options(context, "t= b= f= N= C= q");
+        Options options = Utility.options(context, OPTIONS);
         options.operands(0, 0);
         Optional<Asking> asking = context.state(Asking.class);
         return asking.isPresent() ? hear(asking.get(), options, context) : start(options, context);
+    }
+
+    @Override
+    public List<String> optionNames() {
+        return Options.describe(OPTIONS);
     }
 
     private static Step start(Options options, Context context) {

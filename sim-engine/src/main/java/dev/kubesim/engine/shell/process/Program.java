@@ -34,6 +34,11 @@ public interface Program {
         return List.of();
     }
 
+    /** The options that it has here, for the manual, unless its own help lists them. */
+    default List<String> optionNames() {
+        return List.of();
+    }
+
     /** Its verbs or flags, each with a one-line summary, for the manual. */
     default Map<String, String> verbs() {
         return ImmutableMap.of();

@@ -28,7 +28,8 @@ final class Help implements Program {
         if (context.arguments().isEmpty()) {
             out.println("This terminal runs bash scripts against a simulated Kubernetes cluster.\n");
             programs.addedToTerminal()
-                    .forEach(entry -> out.println("  " + Strings.padEnd(entry.name(), 10, ' ') + entry.summary()));
+                    .forEach(
+                            entry -> out.println("  " + Strings.padEnd(entry.name(), 10, ' ') + " " + entry.summary()));
             out.println("\nUtilities:\n"
                     + wrap(programs.standardNames().stream()
                             .filter(name -> !ShellProgram.builtins().containsKey(name))

@@ -20,12 +20,13 @@ import java.util.stream.Collectors;
 final class Man implements Program {
     static final String SUMMARY = "Show what a command does here, and its options";
 
+    private static final String OPTIONS = "k|apropos f|whatis";
     private static final int NO_PAGE = 16;
     private static final String INDENT = "       ";
 
     @Override
     public Step run(Context context) {
-        Options options = Utility.options(context, "k|apropos f|whatis");
+        Options options = Utility.options(context, OPTIONS);
         List<String> names = options.operands().stream()
                 .dropWhile(word -> word.matches("[1-8]") && options.operands().size() > 1)
                 .toList();
@@ -48,11 +49,17 @@ final class Man implements Program {
         return describe(name, context);
     }
 
+    @Override
+    public List<String> optionNames() {
+        return Options.describe(OPTIONS);
+    }
+
     private static Step describe(String name, Context context) {
         ProgramTable programs = context.processes().programs();
-        Program program = programs.find(name).map(ProgramTable.Entry::program).orElse(null);
-        if (program instanceof Utility utility && !utility.optionNames().isEmpty()) {
-            context.stdout().print(section("OPTIONS IN A LAB", utility.optionNames()));
+        List<String> options =
+                programs.find(name).map(entry -> entry.program().optionNames()).orElse(List.of());
+        if (!options.isEmpty()) {
+            context.stdout().print(section("OPTIONS IN A LAB", options));
         }
         for (ProgramTable.Entry entry : programs.addedToTerminal()) {
             for (String verb : entry.program().verbs().keySet()) {

@@ -45,6 +45,7 @@ public abstract class Utility implements Program {
         return summary;
     }
 
+    @Override
     public final List<String> optionNames() {
         return Options.describe(specification);
     }
