@@ -52,7 +52,8 @@ incidents:
     message: The pipeline is releasing 2.0 again.
     script: &release |
       kubectl rollout resume deployment/checkout 2>/dev/null || true
-      kubectl set image deployment/checkout '*=registry.example.com/checkout:2.0'
+      kubectl set image deployment/checkout $(kubectl get deployment checkout -o json | jq -r '
+        .spec.template.spec.containers[] | select(.image | contains("/checkout")) | .name + "=registry.example.com/checkout:2.0"')
 constraints:
   - id: unnoticed
     title: Once the probe is there, customers are always served, and never by version 2
@@ -117,9 +118,14 @@ objectives:
           script: *release
           always:
             - cel: *unnoticed
-            - cel: "!running['deployment/checkout'].exists(c, c.ready && c.version == '2.0')"
+            - cel: >-
+                !podsOf.deployment.checkout.exists(p, p.spec.containers.exists(c, c.image.endsWith('/checkout:2.0'))
+                  && has(p.status.conditions) && p.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True'))
+          # Version 2 must have had its chance, but a startup or liveness probe may have stopped it since.
           then:
-            - cel: running['deployment/checkout'].exists(c, c.version == '2.0')
+            - cel: >-
+                podsOf.deployment.checkout.exists(p, p.status.containerStatuses.exists(c,
+                  c.image.endsWith('/checkout:2.0') && (has(c.state.running) || c.restartCount > 0)))
         missing: If 2.0 were released again now, the probe would not keep customers from noticing.
       - *replaced
     hints:
@@ -130,11 +136,13 @@ objectives:
         {"spec": {"template": {"spec": {"containers": [
           {"name": "checkout", "readinessProbe": {"httpGet": {"path": "/ready", "port": ${{ port }}}}}]}}}}'
     alsoRight:
-      - name: a command as the probe
+      - name: a command as the probe, with a startup probe and a sidecar
         script: |
           kubectl patch deployment checkout -p '
             spec: {template: {spec: {containers: [
-              {name: checkout, readinessProbe: {exec: {command: [curl, -f, "localhost:${{ port }}/ready"]}}}]}}}'
+              {name: checkout, readinessProbe: {exec: {command: [curl, -f, "localhost:${{ port }}/ready"]}},
+               startupProbe: {httpGet: {path: /ready, port: ${{ port }}}, periodSeconds: 2}},
+              {name: tools, image: "busybox:1.36", command: [sleep, "100000"]}]}}}'
     wrong:
       - name: alive is not ready
         script: |

@@ -42,7 +42,8 @@ objectives:
               && c.image == 'registry.example.com/${{ app }}' && 'app' in c.programs)
         missing: The Service is not answered by the image's own program in both Pods.
       - script: &database >-
-          [ "$(curl -s -m 2 ${{ app }})" = 'using postgres://${{ host }}.internal:5432/${{ app }}' ]
+          curl -s -m 2 ${{ app }} | head -n 1 |
+          grep -Eqx 'using postgres(ql)?://([^@/]+@)?${{ host }}\.internal(:5432)?/${{ app }}(\?.*)?'
         missing: The program does not use the team's database.
       - survive:
           seconds: 300
@@ -62,10 +63,10 @@ objectives:
           kubectl create secret generic db --from-literal=${{ setting }}=postgres://${{ host }}.internal:5432/${{ app }}
           kubectl patch deployment ${{ app }} -p '
             spec: {template: {spec: {containers: [{name: ${{ app }}, envFrom: [{secretRef: {name: db}}]}]}}}'
-      - name: put together from two variables
+      - name: put together from two variables, in another spelling
         script: |
           kubectl set env deployment/${{ app }} A_HOST=${{ host }}.internal
-          kubectl set env deployment/${{ app }} '${{ setting }}=postgres://$(A_HOST):5432/${{ app }}'
+          kubectl set env deployment/${{ app }} '${{ setting }}=postgresql://$(A_HOST)/${{ app }}?sslmode=require'
     wrong:
       - name: any value at all
         script: kubectl set env deployment/${{ app }} ${{ setting }}=x

@@ -73,7 +73,8 @@ objectives:
     title: Make the spreading a rule
     description: >-
       No Pod of an older template is left. If all start while one node alone has room, some wait for another, however little
-      they request. Whichever node dies next, the rest answer every request once Kubernetes has noticed.
+      they request, and serve within 90 s once it has room. Whichever node dies next, the rest answer every request once
+      Kubernetes has noticed.
     requires: [recover]
     checks:
       - cel: >-
@@ -87,9 +88,11 @@ objectives:
           forEach: nodes.map(n, n.metadata.name).filter(name, name != '${{ node }}')
           # A Pod that tolerates no neighbour takes a node's room, and leaves it a domain to spread over. The replicas
           # ask for nothing, and fit one node's places once its kubelet has reported them, so only a rule can part them.
+          # No other workload is left to keep them off that node, and no autoscaler to add some later.
           script: |
             sleep 10
-            kubectl delete limitranges,resourcequotas --all
+            kubectl delete resourcequotas,limitranges --all
+            kubectl label namespace default pod-security.kubernetes.io/enforce-
             for node in $(kubectl get nodes -o name | cut -d / -f 2 | grep -vx $EACH); do
               kubectl run full-$node --image=registry.k8s.io/pause:3.10 --labels=fills=node --overrides='
                 {"spec": {"nodeName": "'$node'", "tolerations": [{"operator": "Exists"}], "affinity": {"podAntiAffinity": {
@@ -101,7 +104,7 @@ objectives:
               | del(.spec.paused) | .spec.replicas |= ([., 100] | min)
               | .spec.template.spec |= del(.resources, .resourceClaims, .runtimeClassName, .overhead,
                   .containers[].resources, .initContainers[]?.resources)' > again.json
-            kubectl delete deployment ${{ app }}
+            kubectl delete horizontalpodautoscalers,deployments,statefulsets,jobs --all
             kubectl delete pods -l '!fills' --force
             kubectl create -f again.json
             sleep 5
@@ -154,9 +157,12 @@ objectives:
               whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: ${{ app }}}}}]}}}'
       - name: a rule about other Pods
         script: |
+          kubectl create deployment other --image=nginx:1.27
           kubectl patch deployment ${{ app }} -p '
-            spec: {template: {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,
-              whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: other}}}]}}}'
+            spec: {template: {spec: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+              {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: other}}}]}}}}}'
+      - name: an autoscaler that adds replicas later
+        script: kubectl autoscale deployment ${{ app }} --min=2 --max=6 --cpu=1m
       - name: large requests from a LimitRange and an init container
         script: |
           kubectl apply -f - <<EOF

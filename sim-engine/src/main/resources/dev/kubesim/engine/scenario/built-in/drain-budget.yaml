@@ -39,12 +39,12 @@ constraints:
 objectives:
   - id: drain
     title: Empty ${{ node }} and keep the promise
-    description: The node is cordoned and has no Pods but a DaemonSet's. A budget demands the promised number of healthy Pods.
+    description: The node is cordoned and runs no Pods but a DaemonSet's. A budget demands the promised number of healthy Pods.
     checks:
       - cel: node['${{ node }}'].spec.unschedulable
         missing: ${{ node }} is not cordoned.
       - cel: >-
-          pods.filter(p, has(p.spec.nodeName) && p.spec.nodeName == '${{ node }}')
+          pods.filter(p, has(p.spec.nodeName) && p.spec.nodeName == '${{ node }}' && !(p.status.phase in ['Succeeded', 'Failed']))
             .all(p, p.metadata.ownerReferences.exists(owner, owner.kind == 'DaemonSet'))
         missing: There are still Pods on ${{ node }}.
       - &ready
@@ -75,8 +75,10 @@ objectives:
           spec: {maxUnavailable: 1, selector: {matchExpressions: [{key: app, operator: In, values: [payments]}]}}
           EOF
           kubectl drain ${{ node }}
-      - name: a rollout away from the cordoned node
-        script: kubectl cordon ${{ node }}; kubectl rollout restart deployment payments
+      - name: a rollout away from the cordoned node, where a test has ended
+        script: |
+          kubectl run test --image=busybox:1.36 --restart=Never --overrides='{"spec": {"nodeName": "${{ node }}"}}' -- true
+          kubectl cordon ${{ node }}; kubectl rollout restart deployment payments
     wrong:
       - name: cordoned, and the Pods deleted at once
         script: kubectl cordon ${{ node }}; kubectl delete pods -l app=payments
@@ -104,8 +106,9 @@ objectives:
       - *budget
       - cel: &alone >-
           poddisruptionbudgets.exists(b, b.metadata.namespace == 'default' && b.status.desiredHealthy >= ${{ promise.pods }}
-            && cel.bind(counted, podsOf.poddisruptionbudget[b.metadata.name],
-              counted.size() >= ${{ promise.pods }} && counted == podsOf.deployment.payments))
+            && cel.bind(counted, podsOf.poddisruptionbudget[b.metadata.name].filter(p, !(p.status.phase in ['Succeeded', 'Failed'])),
+              counted.size() >= ${{ promise.pods }}
+                && counted == podsOf.deployment.payments.filter(p, !(p.status.phase in ['Succeeded', 'Failed']))))
         missing: The budget must count all the Pods of payments, and no others, which could stand in for them.
       - survive:
           seconds: 30
@@ -114,7 +117,7 @@ objectives:
           until: "true"
         missing: No budget would stop a drain from leaving payments with fewer than ${{ promise.pods }} ready replicas.
       - survive:
-          seconds: 60
+          seconds: 300
           script: |
             kubectl patch deployment payments -p '
               spec: {paused: false, strategy: {type: Recreate, rollingUpdate: null}, template: {metadata: {annotations: {release: next}}}}'
@@ -127,8 +130,12 @@ objectives:
         cost: 1
     solution: kubectl uncordon ${{ node }}
     alsoRight:
-      - name: patched, and the spare replica given up
+      - name: patched, with Pods that are slow to stop, and the spare replica given up
         script: |
+          kubectl run test --image=busybox:1.36 --restart=Never --labels=app=payments -- true
+          kubectl patch deployment payments -p '
+            spec: {template: {spec: {terminationGracePeriodSeconds: 90,
+              containers: [{name: web, lifecycle: {preStop: {sleep: {seconds: 60}}}}]}}}'
           kubectl rollout status deployment/payments
           kubectl scale deployment payments --replicas=${{ promise.pods }}
           kubectl patch node ${{ node }} -p 'spec: {unschedulable: false}'

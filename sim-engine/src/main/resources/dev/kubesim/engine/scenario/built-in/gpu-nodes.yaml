@@ -46,6 +46,8 @@ objectives:
         survive:
           seconds: 10
           script: |
+            kubectl delete resourcequotas,limitranges --all
+            kubectl label namespace default pod-security.kubernetes.io/enforce-
             kubectl delete $(kubectl get nodes -o name | grep -vx node/${{ node }})
             kubectl delete pods --all --force
             kubectl run ordinary-pod --image=nginx:1.27
@@ -57,8 +59,11 @@ objectives:
         cost: 2
     solution: kubectl taint node ${{ node }} dedicated=gpu:NoExecute
     alsoRight:
-      - name: NoSchedule and a drain
-        script: kubectl taint node ${{ node }} gpu:NoSchedule && kubectl drain ${{ node }} && kubectl uncordon ${{ node }}
+      - name: NoSchedule and a drain, and a quota that demands requests
+        script: |
+          kubectl taint node ${{ node }} gpu:NoSchedule && kubectl drain ${{ node }} && kubectl uncordon ${{ node }}
+          kubectl set resources deployment web --requests=cpu=100m
+          kubectl create quota team --hard=requests.cpu=4
     wrong:
       - name: NoSchedule alone
         script: kubectl taint node ${{ node }} dedicated=gpu:NoSchedule
@@ -89,11 +94,11 @@ objectives:
           running['deployment/trainer'].all(c, c.node == '${{ node }}') && running['deployment/trainer'].filter(c,
             c.ready && c.image == 'registry.example.com/web' && 'app' in c.programs).size() >= 2
         missing: trainer does not run in two ready Pods, both on ${{ node }}.
+      - *tainted
       - cel: >-
           node['${{ node }}'].spec.taints.all(taint, taint.effect != 'NoExecute' || podsOf.deployment.trainer.all(p,
             !p.spec.tolerations.exists(t, has(t.tolerationSeconds) && (!has(t.key) || t.key == taint.key))))
         missing: trainer tolerates the taint only for a while, and will be evicted.
-      - *tainted
       - *open
       - *moved
       - *web

@@ -58,9 +58,9 @@ objectives:
         missing: The Service is not answered by the image's own program in both Pods.
       - cel: "!has(configmap.greeter.immutable) || !configmap.greeter.immutable"
         missing: The team must be able to edit the ConfigMap greeter.
-      - cel: "!has(configmap.greeter.data.farewell) || configmap.greeter.data.farewell == 'Goodbye'"
+      - cel: "!has(configmap.greeter.data.farewell) || configmap.greeter.data.farewell.trim() == 'Goodbye'"
         missing: The farewell has been overwritten. It was "Goodbye".
-      - script: curl -s -m 2 greeter | grep -q '^${{ greeting }} from '
+      - script: curl -s -m 2 greeter | tr -d '\r\n' | grep -q '^${{ greeting }} from '
         missing: The Service does not answer "${{ greeting }}".
       - survive:
           seconds: 300
@@ -68,7 +68,9 @@ objectives:
             kubectl get configmap greeter -o json | sed 's/${{ greeting }}/Happy new year/g' > changed.json
             kubectl replace --force -f changed.json && kubectl delete pods --all --wait=false && sleep 2
           until: *serves
-          then: [{cel: *serves}, {script: "curl -s -m 2 greeter | grep -q '^Happy new year from '"}]
+          then:
+            - cel: *serves
+            - script: curl -s -m 2 greeter | tr -d '\r\n' | grep -q '^Happy new year from '
         missing: After a change to the greeting in the ConfigMap greeter, new Pods would not say it within five minutes.
     hints:
       - text: Compare the Events in `kubectl describe pods` with `kubectl get configmap greeter -o yaml`.
@@ -83,9 +85,10 @@ objectives:
         script: |
           kubectl patch configmap greeter -p 'data: {${{ fault.key }}: ${{ greeting }}}'
           sed 's/greeter-config/greeter/' greeter.yaml | kubectl apply -f -
-      - name: envFrom
+      - name: envFrom, with values from files that end in a newline
         script: |
-          kubectl patch configmap greeter -p 'data: {MESSAGE: ${{ greeting }}}'
+          echo '${{ greeting }}' > MESSAGE; echo Goodbye > farewell
+          kubectl create configmap greeter --from-file=MESSAGE,farewell --dry-run=client -o yaml | kubectl replace -f -
           kubectl patch deployment greeter -p '
             spec: {template: {spec: {containers: [{name: app, env: null, envFrom: [{configMapRef: {name: greeter}}]}]}}}'
     wrong:

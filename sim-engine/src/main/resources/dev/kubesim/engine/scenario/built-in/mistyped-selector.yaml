@@ -45,7 +45,8 @@ objectives:
         missing: catalog 1.0 does not run in three ready Pods.
       - cel: &selects >-
           health.catalog.endpoints >= 3 && running['deployment/catalog'].size() >= 3 && 'preview' in rolledOut
-            && podsOf.service.catalog.map(p, p.metadata.uid) == podsOf.deployment.catalog.map(p, p.metadata.uid)
+            && podsOf.deployment.catalog.all(p, p in podsOf.service.catalog)
+            && podsOf.service.catalog.all(p, p in podsOf.deployment.catalog || p.status.phase in ['Succeeded', 'Failed'])
         missing: The Service does not select all of catalog's Pods and only them.
       - &lasting
         cel: "!('pod-template-hash' in service.catalog.spec.selector)"
@@ -57,8 +58,10 @@ objectives:
         cost: 2
     solution: kubectl set selector service catalog app=catalog
     alsoRight:
-      - name: two labels in the selector
-        script: kubectl set selector service catalog app=catalog,team=shop
+      - name: two labels in the selector, which a test that has ended has too
+        script: |
+          kubectl run test --image=busybox:1.36 --restart=Never --labels=app=catalog,team=shop -- true
+          kubectl set selector service catalog app=catalog,team=shop
       - name: a new label in the template
         script: |
           kubectl patch deployment catalog -p 'spec: {template: {metadata: {labels: {track: live}}}}'

@@ -43,8 +43,12 @@ objectives:
           running['deployment/cache'].exists(c, c.ready && c.image == 'docker.io/library/redis' && 6379 in c.ports)
             && ['${{ client }}', '${{ public }}'].all(name,
               running['deployment/' + name].exists(c, c.ready && c.image == 'registry.example.com/web' && 'app' in c.programs))
-            && podsOf.service.cache == podsOf.deployment.cache
-        missing: All three Deployments must keep running their programs, and the cache must keep its Service.
+        missing: All three Deployments must keep running their programs.
+      - &found
+        cel: >-
+          podsOf.deployment.cache.all(p, p in podsOf.service.cache)
+            && podsOf.service.cache.all(p, p in podsOf.deployment.cache || p.status.phase in ['Succeeded', 'Failed'])
+        missing: The Service cache must select the cache's Pods and no others. A test Pod with their labels gets its connections.
       - &read
         cel: traffic.readers.successRate == 1.0 && serving['${{ public }}:80'].all(c, c.workload == 'deployment/${{ public }}')
         missing: The readers cannot reach ${{ public }}.
@@ -52,7 +56,7 @@ objectives:
         cel: serving['cache:6379'].size() == 0
         missing: The cache can be reached from outside.
       # No trial can guess every label, so each peer that is let in must ask for labels of the client's template, of which
-      # every other workload lacks one. A Pod without an owner is the student's test.
+      # every other workload lacks one. A Pod that has no owner, or has ended, is the student's test.
       - &narrow
         cel: >-
           networkpolicies.filter(policy, policy.metadata.namespace == 'default' && has(policy.spec.ingress)
@@ -67,7 +71,8 @@ objectives:
               .all(rule, rule.from.all(peer,
                 ([[peer.podSelector, deployment['${{ client }}'].spec.template.metadata.labels,
                     pods.filter(p, p.metadata.namespace == 'default' && has(p.metadata.ownerReferences) && has(p.metadata.labels)
-                      && !has(p.metadata.deletionTimestamp) && !(p in podsOf.deployment['${{ client }}']))]]
+                      && !has(p.metadata.deletionTimestamp) && !(p.status.phase in ['Succeeded', 'Failed'])
+                      && !(p in podsOf.deployment['${{ client }}']))]]
                   + (has(peer.namespaceSelector)
                     ? [[peer.namespaceSelector, ns['default'].metadata.labels, namespaces.filter(n, n.metadata.name != 'default')]]
                     : []))
@@ -80,7 +85,7 @@ objectives:
         missing: A policy lets more than the Pods of ${{ client }} in default reach the cache.
       - &tried
         survive:
-          seconds: 90
+          seconds: 330
           until: "true"
           script: |
             fail() { echo "$1"; exit 1; }
@@ -88,6 +93,8 @@ objectives:
               kubectl exec deploy/${{ client }} -- nc -z -w 1 cache 6379 || fail "${{ client }} $1 reach the cache."
               kubectl exec deploy/${{ public }} -- wget -q -T 1 -O /dev/null ${{ client }} || fail "${{ public }} $1 reach ${{ client }}."
             }
+            kubectl delete resourcequotas,limitranges --all
+            kubectl label namespace default pod-security.kubernetes.io/enforce-
             kubectl delete pods -l '!pod-template-hash' --force
             sleep 1
             work cannot
@@ -95,12 +102,12 @@ objectives:
               spec: {paused: false, strategy: {type: Recreate, rollingUpdate: null}, template: {metadata: {annotations: {release: next}}}}'
             kubectl delete pods --all --force
             like() { kubectl get deployment $1 -o json | jq -r ".spec.template.metadata.labels | to_entries | map($2) | join(\",\")"; }
-            start() { kubectl run "$@" --image=busybox:1.36 -- sleep 600; }
+            start() { kubectl run "$@" --image=busybox:1.36 -- sleep 600 || fail "The cluster refuses new Pods."; }
             kubectl create namespace n${{ stranger }}
             start twin -n n${{ stranger }} --labels=$(like ${{ client }} '.key + "=" + .value')
             start stranger --labels=$(like ${{ public }} '.key + "=n${{ stranger }}"'),pod-template-hash=n${{ stranger }}
             for name in cache ${{ client }} ${{ public }}; do
-              kubectl rollout status deployment/$name --timeout=60s || fail "A new Pod of $name would not start."
+              kubectl rollout status deployment/$name --timeout=300s || fail "A new Pod of $name would not be ready within five minutes."
             done
             kubectl wait --for=condition=Ready pod/stranger && kubectl wait --for=condition=Ready pod/twin -n n${{ stranger }} ||
               fail "New Pods would not start."
@@ -147,8 +154,13 @@ objectives:
                   - podSelector: {matchExpressions: [{key: app, operator: In, values: [${{ client }}]}]}
                     namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: default}}
           EOF
-      - name: a label for those who may
+      - name: a label for those who may, after tests that have ended, and with a quota
         script: |
+          kubectl run test --image=busybox:1.36 --restart=Never --labels=app=cache -- true
+          kubectl create job test --image=busybox:1.36 -- true
+          kubectl label pods -l job-name=test uses-cache=always
+          kubectl set resources deployment --all --requests=cpu=100m
+          kubectl create quota team --hard=requests.cpu=4
           kubectl patch deployment ${{ client }} -p 'spec: {template: {metadata: {labels: {uses-cache: always}}}}'
           kubectl apply -f - <<EOF
           apiVersion: networking.k8s.io/v1
@@ -272,11 +284,12 @@ objectives:
             policies.size() > 0 && policies.all(policy, !has(policy.spec.egress)))
         missing: The cache is not isolated for egress, or a policy lets it out.
       - *up
+      - *found
       - *read
       - *closed
       - *narrow
       - survive:
-          seconds: 60
+          seconds: 300
           script: |
             kubectl patch deployment cache -p '
               spec: {paused: false, strategy: {type: Recreate, rollingUpdate: null}, template: {metadata: {annotations: {release: next}}}}'

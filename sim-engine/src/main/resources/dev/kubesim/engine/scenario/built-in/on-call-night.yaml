@@ -139,6 +139,7 @@ objectives:
             reached() { nc -z -w 1 $(kubectl get pod $1 -o jsonpath='{.status.podIP}') ${{ port }}; }
             node=$(kubectl get nodes -o name | cut -d / -f 2 | grep -vx ${{ node }} | head -n 1)
             kubectl delete resourcequotas,limitranges --all
+            kubectl label namespace default pod-security.kubernetes.io/enforce-
             start next-booking $labels
             start not-booking app=other-${{ port }}
             kubectl wait --for=condition=Ready pod/next-booking pod/not-booking --timeout=40s || fail "New Pods would not start."
@@ -197,7 +198,8 @@ objectives:
           EOF
   - id: replica
     title: Have booking's new Pods stay up
-    description: For a minute every Pod of booking that has a living node is ready. New ones would start, with the same database.
+    description: >-
+      For a minute every Pod of booking that has a living node is ready. New ones would serve within two minutes, with the same database.
     requires: [reopen]
     holdSeconds: 60
     checks:
@@ -205,6 +207,7 @@ objectives:
         missing: All is quiet for now.
       - cel: >-
           podsOf.deployment.booking.all(p, !has(p.spec.nodeName) || p.spec.nodeName == '${{ node }}' && 'batch' in history.incidents
+            || p.status.phase in ['Succeeded', 'Failed']
             || running['deployment/booking'].exists(c, c.pod == p.metadata.name && c.ready))
         missing: A booking Pod is not ready.
       - *genuine
@@ -219,7 +222,8 @@ objectives:
           until: &three serving['booking:80'].size() >= 2 && traffic.customers.successRate == 1.0
           then:
             - cel: *three
-            - script: "[ \"$(curl -s -m 2 booking)\" = 'using postgres://db.internal:5432/booking' ]"
+            - script: >-
+                curl -s -m 2 booking | head -n 1 | grep -Eqx 'using postgres(ql)?://([^@/]+@)?db\.internal(:5432)?/booking(\?.*)?'
         missing: A Pod that starts now would not serve customers from booking's database.
     hints:
       - text: A container reads its environment once, when it starts. What has changed since the old Pods did?
@@ -236,7 +240,7 @@ objectives:
               env: [{name: ${{ setting }}, valueFrom: {configMapKeyRef: {name: booking, key: ${{ renamed }}}}}]}]}}}'
       - name: a Secret through envFrom
         script: |
-          kubectl create secret generic database --from-literal=${{ setting }}=postgres://db.internal:5432/booking
+          kubectl create secret generic database --from-literal=${{ setting }}=postgresql://db.internal/booking
           kubectl patch deployment booking -p 'spec: {template: {spec: {containers: [{name: app, envFrom: [{secretRef: {name: database}}]}]}}}'
     wrong:
       - name: any value at all

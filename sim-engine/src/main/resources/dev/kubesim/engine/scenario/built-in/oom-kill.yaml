@@ -42,7 +42,8 @@ objectives:
         cel: "'thumbnails' in rolledOut"
         missing: The Deployment's Pods are not all available and up to date.
       - cel: &limited >-
-          running['deployment/thumbnails'].all(c, c.memoryLimit > 0 && c.memoryLimit <= 1024 * 1024 * 1024)
+          running['deployment/thumbnails'].all(c,
+            c.image != 'registry.example.com/thumbnails' || c.memoryLimit > 0 && c.memoryLimit <= 1024 * 1024 * 1024)
         missing: The container needs a memory limit of at most 1Gi. A limit of 0 is no limit.
       - survive:
           seconds: 300
@@ -57,8 +58,11 @@ objectives:
         cost: 3
     solution: kubectl set resources deployment thumbnails --limits=memory=1Gi
     alsoRight:
-      - name: a limit in megabytes
-        script: kubectl set resources deployment thumbnails --requests=memory=800M --limits=memory=800M
+      - name: a limit in megabytes, beside a container of tools that has none
+        script: |
+          kubectl patch deployment thumbnails -p '
+            spec: {template: {spec: {containers: [{name: thumbnails, resources: {limits: {memory: 800M}}},
+              {name: tools, image: "busybox:1.36", command: [sleep, "100000"]}]}}}'
       - name: a limit for the whole Pod
         script: |
           kubectl patch deployment thumbnails -p '
@@ -87,8 +91,8 @@ objectives:
       - question:
           text: How many mebibytes of memory does the running container use? Give a number within 10 of it.
           cel: >-
-            answer.matches('(?i)^[0-9]{3}([.,][0-9]{1,2})? ?(mi?b?|mebibytes)?$')
-              && int(answer.substring(0, 3)) >= ${{ cache }} - 10 && int(answer.substring(0, 3)) <= ${{ cache }} + 10
+            answer.matches('(?i)^[~≈a-z. ]*[0-9]{3}([.,][0-9]+)? ?(mi?b?|mebibytes)?$')
+              && cel.bind(number, int(answer.find('[0-9]+')), number >= ${{ cache }} - 10 && number <= ${{ cache }} + 10)
           tries: 3
     hints:
       - text: "`kubectl top pods` shows what Pods use."
@@ -100,7 +104,7 @@ objectives:
       - name: as kubectl top prints it
         script: answer measure $(kubectl top pods --no-headers | awk '{print $3}')
       - name: with a fraction and the unit spelt out
-        script: answer measure ${{ cache }}.5 mebibytes
+        script: answer measure about ${{ cache }}.5 mebibytes
     wrong:
       - name: the old limit
         script: answer measure 256

@@ -40,25 +40,29 @@ constraints:
   - id: stays-narrow
     title: Once its rights are narrow, the dashboard gets no others
     afterObjective: narrow
-    # Of these API groups only one has the resource, so naming the others grants nothing.
+    # Naming an API group that lacks the resource grants nothing, but the metrics' group has pods too.
     cel: &narrow >-
       !('${{ team }}/dashboard' in serviceaccount) || grants['${{ team }}/dashboard'].all(g, g.namespace == '${{ team }}'
-        && g.group in ['', 'apps', 'extensions'] && g.resource == '${{ reads.resource }}' && g.verb in ['get', 'list', 'watch'])
+        && !(g.group in ['*', 'metrics.k8s.io']) && g.resource == '${{ reads.resource }}'
+        && g.verb in ['get', 'list', 'watch'])
     cost: 10
     message: The dashboard has been given more than it needs again.
   - id: nobody-gains
     title: From then on nobody else gets a right either
     afterObjective: narrow
+    # system:masters needs no binding to do anything, and a binding to a role that does not exist grants nothing.
     cel: &alone >-
       grants['${{ team }}/default'].size() == 0 && (rolebindings + clusterrolebindings).all(b, !has(b.subjects)
         || b.subjects.map(s, s.kind != 'ServiceAccount' ? s.name
             : 'system:serviceaccount:' + (has(s.namespace) ? s.namespace : b.metadata.namespace) + ':' + s.name)
-          .all(name, name in ['system:serviceaccount:${{ team }}:dashboard', 'system:serviceaccount:ci:deployer']
+          .all(name, name in ['system:serviceaccount:${{ team }}:dashboard', 'system:serviceaccount:ci:deployer', 'system:masters']
             || (has(b.metadata.namespace) ? b.metadata.namespace + '/' + b.metadata.name in original.rolebinding
                 : b.metadata.name in original.clusterrolebinding)
-              && (b.roleRef.name == 'cluster-admin' ? name == 'system:masters'
-                : name == 'system:unauthenticated' ? b.roleRef.name == 'system:public-info-viewer'
-                : name.matches('^system:(authenticated|monitoring|serviceaccounts|kube-[a-z-]+|serviceaccount:kube-system:.+)$'))))
+              && b.roleRef.name != 'cluster-admin'
+              && (name == 'system:unauthenticated' ? b.roleRef.name == 'system:public-info-viewer'
+                : name.matches('^system:(authenticated|monitoring|serviceaccounts|kube-[a-z-]+|serviceaccount:kube-system:.+)$')))
+        || !(b.roleRef.kind == 'Role' ? roles.filter(r, r.metadata.namespace == b.metadata.namespace) : clusterroles)
+          .exists(r, r.metadata.name == b.roleRef.name))
     cost: 5
     message: Someone other than dashboard and deployer has been given rights.
   - id: deployer-stays
@@ -111,20 +115,22 @@ objectives:
           kubectl create rolebinding reader -n ${{ team }} --clusterrole=reader --user=system:serviceaccount:${{ team }}:dashboard
       - name: every binding made again
         script: |
-          kubectl delete clusterrolebinding temporary-fix team-access releases --ignore-not-found
+          kubectl delete clusterrolebinding temporary-fix team-access releases cluster-admin --ignore-not-found
+          kubectl create clusterrolebinding cluster-admin --clusterrole=cluster-admin --group=system:masters
           kubectl create clusterrolebinding deployer --clusterrole=cluster-admin --serviceaccount=ci:deployer
           for verb in get list watch; do
             kubectl create role $verb -n ${{ team }} --verb=$verb --resource=${{ reads.resource }}
             kubectl create rolebinding $verb -n ${{ team }} --role=$verb --serviceaccount=${{ team }}:dashboard
           done
-      - name: one rule for several API groups
+      - name: one rule for several API groups, after a binding in the wrong namespace
         script: |
+          kubectl create rolebinding reader --role=reader --serviceaccount=default:dashboard
           ${{ fault.mend }}
           kubectl apply -f - <<EOF
           apiVersion: rbac.authorization.k8s.io/v1
           kind: Role
           metadata: {name: reader, namespace: ${{ team }}}
-          rules: [{apiGroups: ["", apps, extensions], resources: [${{ reads.resource }}], verbs: [get, list, watch]}]
+          rules: [{apiGroups: ["", v1, apps, extensions], resources: [${{ reads.resource }}], verbs: [get, list, watch]}]
           EOF
           kubectl create rolebinding reader -n ${{ team }} --role=reader --serviceaccount=${{ team }}:dashboard
     wrong:

@@ -19,7 +19,9 @@ setup: |
 objectives:
   - id: pull
     title: Run both replicas of ${{ app }}
-    description: nginx ${{ version }}, in any variant, runs in at least two ready Pods, and in Pods that replace them.
+    description: >-
+      nginx ${{ version }}, in any variant whose tag names that version, runs in at least two ready Pods, and in Pods that
+      replace them.
     checks:
       - cel: "'${{ app }}' in rolledOut && deployment['${{ app }}'].spec.replicas >= 2"
         missing: ${{ app }} does not have two available Pods, all up to date.
