@@ -161,7 +161,7 @@ function tookCell(_, counted) {
 
 /** @param {Api.Grade} grade */
 function commentCell({ mark }) {
-  return mark?.comment && html`<span class="remark clip" title=${mark.comment}>${mark.comment}</span>`;
+  return mark?.comment && html`<span class="mark-comment clip" title=${mark.comment}>${mark.comment}</span>`;
 }
 
 /** @param {import("../ui/icons.js").IconName} picture @param {string} meaning */

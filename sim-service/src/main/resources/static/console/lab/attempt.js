@@ -111,14 +111,15 @@ export function submitDialog(lab, { objectives, withheld }) {
   const undone = objectives.filter(({ status, judged }) => status !== "done" && judged !== "atSubmission").length;
   const cautions = [
     document.querySelector(".dock .unsaved") && "An editor has unsaved changes, which are not handed in.",
-    attempt?.dueAt &&
+    !lab.isVisited &&
+      attempt?.dueAt &&
       Date.parse(attempt.now) > Date.parse(attempt.dueAt) &&
-      "This is overdue. Submitting now makes all of it late, also what was done in time.",
-    unanswered > 0 && `You have not answered ${count(unanswered, "question")}.`,
+      "This is overdue. Submitting now makes all of it late, also what was done in time. Work that is not submitted counts too, by when it earned its points.",
+    unanswered > 0 && `${lab.isVisited ? "They" : "You"} have not answered ${count(unanswered, "question")}.`,
     !withheld && undone > 0 && `${count(undone, "objective")} ${undone === 1 ? "is" : "are"} not done.`,
   ];
   openDialog({
-    title: lab.instructs && owner ? `Submit for ${owner}?` : "Submit your work?",
+    title: lab.isVisited ? `Submit for ${owner}?` : "Submit your work?",
     confirm: "Submit",
     body: () =>
       html`<p>

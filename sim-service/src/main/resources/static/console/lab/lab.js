@@ -34,6 +34,7 @@ export class Lab {
   wantedFocus;
   /** As the overview has it. @type {Focus} */
   focus;
+  #subject;
   #hasInbox;
   #signal;
   #listener;
@@ -52,6 +53,7 @@ export class Lab {
     this.attempt = new AttemptClock(this, signal);
     this.history = new LabHistory(this.path);
     this.focus = this.wantedFocus = { namespace: tabMemory.read(`namespace.${name}`, ""), search: "", skipPods: 0 };
+    this.#subject = identity.subject;
     this.#hasInbox = identity.role === "student";
     this.#signal = signal;
     this.#listener = listener;
@@ -71,6 +73,12 @@ export class Lab {
   /** Whether a namespace or a search leaves something out of the overview. */
   get isNarrowed() {
     return this.focus.namespace !== "" || this.focus.search.trim() !== "";
+  }
+
+  /** Whether the reader is staff in a student's lab, where the work is not theirs. */
+  get isVisited() {
+    const owner = this.simulation?.owner;
+    return this.instructs && Boolean(owner) && owner !== this.#subject;
   }
 
   /** Whether an exam's rules hold for the reader: no hints, diagnosis, rewind or score. */

@@ -1,5 +1,6 @@
-import { confirmFirst } from "../ui/dialogs.js";
+import { confirmFirst, openDialog } from "../ui/dialogs.js";
 import { count } from "../ui/format.js";
+import { markdown } from "../ui/markdown.js";
 
 /** Orders the very hint whose price is shown, which another tab or a retry cannot turn into the next. @param {import("../lab/lab.js").Lab} lab @param {Api.Objective} objective */
 export function buyHint(lab, { id, hints = [], nextHintCost = 0 }) {
@@ -10,4 +11,11 @@ export function buyHint(lab, { id, hints = [], nextHintCost = 0 }) {
     "Take the hint",
     () => lab.change("POST", "/hints", order),
   );
+}
+
+/** A visitor reads it at no cost, and the student does not see it. @param {import("../lab/lab.js").Lab} lab @param {Api.Objective} objective */
+export async function readHint(lab, { id }) {
+  /** @type {{text: string}} */
+  const { text } = await lab.change("POST", "/hints", { objective: id });
+  openDialog({ title: "Their next hint", body: () => markdown(text) });
 }

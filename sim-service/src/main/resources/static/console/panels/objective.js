@@ -5,7 +5,7 @@ import { labLink } from "../ui/links.js";
 import { guard, html, nothing } from "../ui/lit.js";
 import { markdown } from "../ui/markdown.js";
 import { badge, progressBar } from "../ui/parts.js";
-import { buyHint } from "./hint.js";
+import { buyHint, readHint } from "./hint.js";
 import { questionForm } from "./question.js";
 
 /** @type {Record<Api.Objective["status"], import("../ui/icons.js").IconName>} */
@@ -74,6 +74,11 @@ function whatIsLeft(lab, { id, missing, trying, trial, holdingSince, holdSeconds
 function hintButton(lab, objective) {
   const { status, nextHintCost } = objective;
   if (status !== "open" || nextHintCost === undefined || lab.isOver || lab.isExam) return nothing;
+  if (lab.isVisited) {
+    return html`<div>
+      <button class="small" @click=${once(() => readHint(lab, objective))}>Read their next hint</button>
+    </div>`;
+  }
   return html`<div>
     <button class="small" @click=${() => buyHint(lab, objective)}>Hint for ${count(nextHintCost, "point")}</button>
   </div>`;

@@ -8,7 +8,7 @@ import { attempt } from "../ui/notices.js";
 /** A question, and the way to answer it while tries are left. @param {import("../lab/lab.js").Lab} lab @param {Api.Objective} objective @param {Question} question */
 export function questionForm(lab, { id, title }, question) {
   const { text, choices = [], triesLeft, correct } = question;
-  const isOpen = triesLeft > 0 && !correct && !lab.isOver;
+  const isOpen = triesLeft > 0 && !correct && !lab.isOver && !lab.isVisited;
 
   /** @param {SubmitEvent} event */
   async function submit(event) {

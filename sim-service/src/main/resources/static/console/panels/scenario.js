@@ -7,6 +7,7 @@ import { loading, progressBar } from "../ui/parts.js";
 import { objectiveItem } from "./objective.js";
 
 const NOTES = { underWay: "Submit when you are done.", over: "Handed in." };
+const VISITORS_NOTES = { underWay: "Not handed in yet.", over: "Handed in." };
 const EXAM_NOTES = { underWay: "No score or hints are shown.", over: "Handed in. The marks are not released yet." };
 
 /** The briefing, the objectives, the constraints and the score. @implements {Panel} */
@@ -55,7 +56,8 @@ export class ScenarioPanel {
     const submit = html`<button class="small ${complete ? "primary" : ""}" @click=${() => submitDialog(lab, progress)}>
       Submit…
     </button>`;
-    const note = (withheld ? EXAM_NOTES : NOTES)[lab.isOver ? "over" : "underWay"];
+    const notes = lab.isVisited ? VISITORS_NOTES : withheld ? EXAM_NOTES : NOTES;
+    const note = notes[lab.isOver ? "over" : "underWay"];
     // Outside a class, submitting matters only to what is judged then.
     const asksToSubmit =
       lab.simulation?.attempt || submitted || objectives.some(({ judged }) => judged === "atSubmission");

@@ -9,6 +9,8 @@ import java.util.List;
 
 /** A command's event comes when it ends, which is after the points that it has won. A reader expects it where it began. */
 final class Chronology {
+    private static final List<String> VERDICTS = List.of("objective", "points", "complete", "constraint");
+
     private Chronology() {}
 
     static List<StoredEvent> byBeginning(List<StoredEvent> events) {
@@ -33,11 +35,16 @@ final class Chronology {
                     && data.longInteger("startedStep", 0)
                             < other.longInteger("startedStep", earlier.event().step());
         }
-        // A restore has cut it short, and tells only the second at which it began.
+        // An earlier release ran it, or a restore cut it short, so only the second at which it began is known.
         long startedMillis = millisOf(data);
-        return other.has("startedAt")
-                ? startedMillis < millisOf(other)
-                : startedMillis <= earlier.event().timeMillis();
+        if (data.has("exitCode")
+                && earlier.event().timeMillis() >= later.event().timeMillis()) {
+            // That release judged nothing before an instant's commands had ended.
+            return false;
+        }
+        long otherMillis =
+                other.has("startedAt") ? millisOf(other) : earlier.event().timeMillis();
+        return otherMillis >= startedMillis + (VERDICTS.contains(other.string("kind")) ? 0 : 1000);
     }
 
     private static long millisOf(JsonObject command) {

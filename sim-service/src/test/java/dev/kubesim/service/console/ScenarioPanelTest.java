@@ -3,8 +3,10 @@ package dev.kubesim.service.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import dev.kubesim.engine.model.JsonObject;
+import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.OnAScreen;
+import dev.kubesim.service.testing.TestScenario;
 import dev.kubesim.service.testing.TestService;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -86,5 +88,23 @@ final class ScenarioPanelTest {
         sam.expectText("dialog", "1 objective is not done.");
         sam.click("Submit");
         sam.expectText(".score", "21 / 30 points");
+    }
+
+    @Test
+    void anAssistantReadsAHintForNothingAndNeitherAnswersNorSubmits() {
+        Client instructor = TestService.newTenant();
+        instructor.send("PUT", "/scenarios/maps", Bytes.utf8(TestScenario.QUIZ)).expect(200);
+        instructor.post("/classes", TestScenario.classRequest("k8s", "sam")).expect(201);
+        String token = instructor
+                .post("/tokens", JsonObject.of("role", "assistant", "subject", "ada", "class", "k8s"))
+                .expect(201)
+                .string("token");
+
+        Window ada = chromium.open("/labs/k8s-sam", instructor.as(token));
+        ada.expectText(".score", "Not handed in yet.");
+        assertThat(ada.find(".score button, .question input")).hasCount(0);
+        ada.click("Read their next hint");
+
+        ada.expectText("dialog", "Just because.");
     }
 }
