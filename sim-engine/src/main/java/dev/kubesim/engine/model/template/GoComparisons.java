@@ -8,23 +8,20 @@ import dev.kubesim.engine.text.Work;
 import java.util.List;
 
 /** {@code eq}, {@code lt} and their kin. Integers of any type compare, but never with a float. */
-public final class GoComparisons {
-    private static final String INCOMPATIBLE = "incompatible types for comparison";
-
+final class GoComparisons {
     private GoComparisons() {}
 
-    /** @param namesTypes whether a refusal of {@code eq} says which types they were, as in programs built with Go 1.25 or later */
-    public static ImmutableMap<String, TemplateFunction> functions(boolean namesTypes) {
+    static ImmutableMap<String, TemplateFunction> functions() {
         return ImmutableMap.of(
-                "eq", TemplateFunction.of("any any...", call -> equalsAny(call, namesTypes)),
-                "ne", TemplateFunction.of("any any", call -> !equalsAny(call, namesTypes)),
-                "lt", TemplateFunction.of("any any", call -> compare(call, namesTypes) < 0),
-                "le", TemplateFunction.of("any any", call -> compare(call, namesTypes) <= 0),
-                "gt", TemplateFunction.of("any any", call -> compare(call, namesTypes) > 0),
-                "ge", TemplateFunction.of("any any", call -> compare(call, namesTypes) >= 0));
+                "eq", TemplateFunction.of("any any...", call -> equalsAny(call)),
+                "ne", TemplateFunction.of("any any", call -> !equalsAny(call)),
+                "lt", TemplateFunction.of("any any", call -> compare(call) < 0),
+                "le", TemplateFunction.of("any any", call -> compare(call) <= 0),
+                "gt", TemplateFunction.of("any any", call -> compare(call) > 0),
+                "ge", TemplateFunction.of("any any", call -> compare(call) >= 0));
     }
 
-    private static boolean equalsAny(TemplateCall call, boolean namesTypes) {
+    private static boolean equalsAny(TemplateCall call) {
         if (call.count() < 2) {
             throw new BadInputException("missing argument for comparison");
         }
@@ -39,7 +36,7 @@ public final class GoComparisons {
                     return true;
                 }
             } else if (first != NIL && other != NIL) {
-                throw incompatible(first, other, namesTypes);
+                throw incompatible(first, other);
             }
         }
         return false;
@@ -58,13 +55,13 @@ public final class GoComparisons {
         return GoTypes.areEqual(first, other, budget);
     }
 
-    private static int compare(TemplateCall call, boolean namesTypes) {
+    private static int compare(TemplateCall call) {
         Object left = call.any(0);
         Object right = call.any(1);
         if (!isBasic(left) || !isBasic(right) || (left instanceof Boolean && right instanceof Boolean)) {
             throw new BadInputException("invalid type for comparison");
         } else if (left.getClass() != right.getClass()) {
-            throw incompatible(left, right, namesTypes);
+            throw incompatible(left, right);
         }
         return order(left, right, call.budget());
     }
@@ -88,8 +85,8 @@ public final class GoComparisons {
                 || value instanceof Boolean;
     }
 
-    private static BadInputException incompatible(Object left, Object right, boolean namesTypes) {
+    private static BadInputException incompatible(Object left, Object right) {
         return new BadInputException(
-                INCOMPATIBLE + (namesTypes ? ": " + GoTypes.typeOf(left) + " and " + GoTypes.typeOf(right) : ""));
+                "incompatible types for comparison: " + GoTypes.typeOf(left) + " and " + GoTypes.typeOf(right));
     }
 }

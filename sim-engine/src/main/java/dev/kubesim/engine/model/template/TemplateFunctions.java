@@ -25,7 +25,7 @@ public final class TemplateFunctions {
             .put("and", AND)
             .put("or", OR)
             .put("not", TemplateFunction.of("any", call -> !GoTypes.isTrue(call.any(0))))
-            .putAll(GoComparisons.functions(false))
+            .putAll(GoComparisons.functions())
             .put("len", TemplateFunction.of(TemplateFunction.REFLECTED, call -> length(call.any(0), call.budget())))
             .put("index", TemplateFunction.of("any any...", call -> index(call.from(0), call.budget())))
             .put("slice", TemplateFunction.of("any any...", TemplateFunctions::slice))

@@ -7,7 +7,6 @@ import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonNumber;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
-import dev.kubesim.engine.model.template.GoComparisons;
 import dev.kubesim.engine.model.template.GoJson;
 import dev.kubesim.engine.model.template.GoList;
 import dev.kubesim.engine.model.template.GoMap;
@@ -76,7 +75,6 @@ public final class ChartFunctions {
         host.charge(1_000_000);
         FunctionTable table = Sprig.functions(host);
         table.add("getHostByName", "string", call -> "");
-        GoComparisons.functions(true).forEach(table::add);
         return table;
     }
 
