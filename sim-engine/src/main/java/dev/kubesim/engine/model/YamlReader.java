@@ -28,7 +28,7 @@ final class YamlReader {
 
     private static final int MOST_REPAIRS = 20;
 
-private record Anchored(Json value, int values, int height) {}
+    private record Anchored(Json value, int values, int height) {}
 
     private final Parser parser;
     private final Work work;
@@ -48,14 +48,17 @@ private record Anchored(Json value, int values, int height) {}
             throw refuse("a document is longer than the limit of " + YamlText.MAX_DOCUMENT_LENGTH + " characters");
         }
         return read(text, keepsWords, work, MOST_REPAIRS);
-}
+    }
 
-private static Json read(String text, boolean keepsWords, Work work, int repairsLeft) {
-try { return new YamlReader(text.indexOf('\t') < 0 ? text : withoutSeparatingTabs(text, work), keepsWords, work).document(); } catch (MarkedYAMLException e) {
-if (repairsLeft > 0 && String.valueOf(e.getProblem()).contains("unknown escape character '")) {
-int backslash = text.offsetByCodePoints(0, e.getProblemMark().getIndex() - 1);
-return read(withPlainApostrophes(text, backslash), keepsWords, work, repairsLeft - 1);
-}
+    private static Json read(String text, boolean keepsWords, Work work, int repairsLeft) {
+        try {
+            return new YamlReader(text.indexOf('\t') < 0 ? text : withoutSeparatingTabs(text, work), keepsWords, work)
+                    .document();
+        } catch (MarkedYAMLException e) {
+            if (repairsLeft > 0 && String.valueOf(e.getProblem()).contains("unknown escape character '")) {
+                int backslash = text.offsetByCodePoints(0, e.getProblemMark().getIndex() - 1);
+                return read(withPlainApostrophes(text, backslash), keepsWords, work, repairsLeft - 1);
+            }
             throw new BadInputException("yaml: " + YamlErrors.describe(e, text), e);
         } catch (ReaderException e) {
             throw new BadInputException("yaml: control characters are not allowed", e);
@@ -65,18 +68,18 @@ return read(withPlainApostrophes(text, backslash), keepsWords, work, repairsLeft
     }
 
     /** Go takes an escaped apostrophe within double quotes and SnakeYAML does not, so those up to the closing quote lose their backslash. */
-private static String withPlainApostrophes(String text, int start) {
-StringBuilder out = new StringBuilder().append(text, 0, start);
-int at = start;
-while (at < text.length() && text.charAt(at) != '"') {
-int next = Math.min(text.length(), at + (text.charAt(at) == '\\' ? 2 : 1));
-out.append(text, text.startsWith("\\'", at) ? at + 1 : at, next);
-at = next;
-}
-return out.append(text, at, text.length()).toString();
-}
+    private static String withPlainApostrophes(String text, int start) {
+        StringBuilder out = new StringBuilder().append(text, 0, start);
+        int at = start;
+        while (at < text.length() && text.charAt(at) != '"') {
+            int next = Math.min(text.length(), at + (text.charAt(at) == '\\' ? 2 : 1));
+            out.append(text, text.startsWith("\\'", at) ? at + 1 : at, next);
+            at = next;
+        }
+        return out.append(text, at, text.length()).toString();
+    }
 
-private static Parser parserOf(String text, Work work) {
+    private static Parser parserOf(String text, Work work) {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
         return new ParserImpl(new YamlSource(text, work), options);

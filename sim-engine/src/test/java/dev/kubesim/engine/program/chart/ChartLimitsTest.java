@@ -86,6 +86,18 @@ final class ChartLimitsTest {
     }
 
     @Test
+    void aFormatThatALabCannotCheckGivesOneNotice() {
+        render(
+                Map.of(
+                        "values.yaml",
+                        "{a: x, b: z}",
+                        "values.schema.json",
+                        "{\"$schema\": \"http://json-schema.org/draft-07/schema#\", \"additionalProperties\": {\"format\": \"duration\"}}"));
+        assertThat(host.warnings)
+                .hasToString("kubesim: values were not checked for the format duration, which is not simulated\n");
+    }
+
+    @Test
     void aSchemaThatRefersToItselfIsRefused() {
         assertThatThrownBy(() -> render(Map.of("values.schema.json", "{\"$ref\": \"#\"}")))
                 .hasMessageContaining("refers to itself");

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
-/** Plays what {@code tools/record_charts.py}, which describes the format, recorded on the real helm. */
+/** Plays what {@code tools/conformance/record_charts.py}, which describes the format, recorded on the real helm. */
 final class RecordedChartsTest {
     private static final Path FOLDER = Path.of("src/test/resources/charts");
     private static final String CHART = "apiVersion: v2\nname: shop\nversion: 1.0.0\n";

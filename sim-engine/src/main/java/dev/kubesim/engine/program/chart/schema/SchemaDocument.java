@@ -82,7 +82,7 @@ final class SchemaDocument {
     /** Schemas by their identifiers, and by their anchors with a "#" before them. */
     private final Map<String, Json> named = new TreeMap<>();
 
-    private final Set<String> unreachable = new TreeSet<>();
+    private final Set<String> noticed = new TreeSet<>();
 
     SchemaDocument(Json root, Consumer<String> notice, Work work) {
         this.root = root;
@@ -114,6 +114,12 @@ final class SchemaDocument {
         return draft;
     }
 
+    void noticeOnce(String statement) {
+        if (noticed.add(statement)) {
+            notice.accept(statement);
+        }
+    }
+
     /** A schema on the Internet allows everything, and the user is told. */
     Json resolve(String reference) {
         work.charge(300 + 20L * reference.length());
@@ -126,9 +132,7 @@ final class SchemaDocument {
             throw new BadInputException(
                     "failing loading \"file://" + path + "\": open " + path + ": no such file or directory");
         } else if (target == null) {
-            if (unreachable.add(address)) {
-                notice.accept("values were not checked against " + address + ", since a lab fetches no schema");
-            }
+            noticeOnce("values were not checked against " + address + ", since a lab fetches no schema");
             return JsonBoolean.TRUE;
         }
         target = fragment.isEmpty() || fragment.startsWith("/")

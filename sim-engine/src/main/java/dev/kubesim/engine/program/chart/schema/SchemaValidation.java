@@ -98,6 +98,10 @@ final class SchemaValidation {
                                         + choices.stream().map(Violation::show).collect(Collectors.joining(", ")));
             } else if (document.draft() < 2019 && value instanceof JsonString text && schema.has("format")) {
                 String format = schema.string("format");
+                if (StringFormats.UNSIMULATED.contains(format)) {
+                    document.noticeOnce(
+                            "values were not checked for the format " + format + ", which is not simulated");
+                }
                 StringFormats.fault(format, text.value(), work)
                         .ifPresent(fault -> add(quote(text.value()) + " is not valid " + format + ": " + fault));
             }

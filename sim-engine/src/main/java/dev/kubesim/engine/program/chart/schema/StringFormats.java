@@ -2,6 +2,7 @@ package dev.kubesim.engine.program.chart.schema;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.IpAddress;
 import dev.kubesim.engine.text.Regexes;
@@ -11,12 +12,24 @@ import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.util.Optional;
 
-/** The formats that drafts before 2019 assert. One that is not listed here allows any text. */
+/** The formats that drafts before 2019 assert. One that helm does not know allows any text. */
 final class StringFormats {
     private static final CharMatcher IN_LABEL = CharMatcher.inRange('a', 'z')
             .or(CharMatcher.inRange('A', 'Z'))
             .or(CharMatcher.inRange('0', '9'))
             .or(CharMatcher.is('-'));
+
+    /** Helm checks these too. */
+    static final ImmutableSet<String> UNSIMULATED = ImmutableSet.of(
+            "duration",
+            "iri-reference",
+            "json-pointer",
+            "period",
+            "relative-json-pointer",
+            "semver",
+            "time",
+            "uri-reference",
+            "uri-template");
 
     private StringFormats() {}
 

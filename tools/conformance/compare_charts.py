@@ -1,6 +1,6 @@
 """Compares `helm template` in a lab with the real helm, for charts whose dependencies are in their charts/ folders.
 
-    KUBESIM_TOKEN=... python3 -m tools.compare_charts [--ci] FOLDER...
+    KUBESIM_TOKEN=... python3 -m tools.conformance.compare_charts [--ci] FOLDER...
 
 KUBESIM_URL is the service, by default http://127.0.0.1:8080. The real helm comes from the PATH. A value in which two of
 its runs differ, such as a random password, is not compared. Where it refuses a chart, the lab must give the same error.
@@ -22,7 +22,7 @@ from typing import Any
 
 import yaml
 
-from tools.conformance.clusters import Printed, call, captured, simulation
+from .clusters import Printed, call, captured, simulation
 
 
 def real_helm(arguments: list[str], folder: Path) -> Printed:

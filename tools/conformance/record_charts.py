@@ -1,6 +1,6 @@
 """Records what the real helm makes of the cases in files under sim-engine/src/test/resources/charts.
 
-    python3 -m tools.record_charts FILE...
+    python3 -m tools.conformance.record_charts FILE...
 
 In such a file, `## TITLE` starts a chart, which has only a Chart.yaml at first. `-- PATH` gives it a file, made of the
 lines that follow. `$ ARGUMENTS` runs helm in its folder. `> TEXT` renders it with "# TEXT" as templates/a.yaml.
@@ -14,7 +14,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from tools.compare_charts import real_helm
+from .compare_charts import real_helm
 
 CHART = "apiVersion: v2\nname: shop\nversion: 1.0.0\n"
 HEADING = "---\n# Source: shop/templates/a.yaml\n# "
@@ -28,7 +28,7 @@ def run(line: str, folder: Path) -> Iterator[str]:
     command, *flags = shlex.split(line[2:]) if line.startswith("$") else ["template"]
     output, error, _ = real_helm([command, ".", *flags], folder)
     if command == "lint":
-        output = output.partition("\n")[2].rpartition("\n\n")[0] if "1 chart(s)" in output else output.partition("\n")[2]
+        output = output.partition("\n")[2].partition("1 chart(s)")[0]
         error = error.partition("Error: 1 chart(s)")[0]
     printed = error.replace(ADVICE, "") + output.removeprefix(HEADING)
     for text in printed.replace(str(folder), "/chart").splitlines():
