@@ -41,6 +41,9 @@ public final class ReleaseStore {
     static final String NOT_FOUND = "release: not found";
     private static final ImmutableList<String> OWN_LABELS =
             ImmutableList.of("name", "owner", "status", "version", "createdAt", "modifiedAt");
+    private static final CharMatcher BASE64 = CharMatcher.ascii()
+            .and(CharMatcher.forPredicate(Character::isLetterOrDigit))
+            .or(CharMatcher.anyOf("+/=\r\n"));
     private static final Comparator<Resource> NEWEST_FIRST =
             Comparator.comparingInt(ReleaseStore::revisionOf).reversed();
 
@@ -272,7 +275,9 @@ public final class ReleaseStore {
             return Bytes.copyOf(
                     Base64.getDecoder().decode(CharMatcher.anyOf("\r\n").removeFrom(text.text())));
         } catch (IllegalArgumentException e) {
-            throw new BadInputException("illegal base64 data", e);
+            int offset = BASE64.negate().indexIn(text.text());
+            throw new BadInputException(
+                    "illegal base64 data at input byte " + (offset < 0 ? text.size() / 4 * 4 : offset), e);
         }
     }
 

@@ -111,6 +111,15 @@ public final class ChartRepositories {
         return steps.tree(step, () -> read().array("repositories")).asArray().view(Repository::new);
     }
 
+    /** For the commands that take a broken file for an empty one. */
+    public List<Repository> readable(String step) {
+        try {
+            return all(step);
+        } catch (HelmFailure broken) {
+            return List.of();
+        }
+    }
+
     public void save(String step, List<Repository> repositories) {
         steps.act(step, () -> {
             JsonObject file = read().withDefault("apiVersion", "")

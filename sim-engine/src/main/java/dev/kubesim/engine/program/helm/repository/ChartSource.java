@@ -120,6 +120,10 @@ public final class ChartSource {
                     steps.tree("url", () -> urlIn(repository, reference, version))
                             .asText());
         } else if (reference.contains("://")) {
+            String scheme = Cut.at(':', reference).before();
+            if (!ChartRepositories.isWebAddress(reference) && !scheme.equals("oci")) {
+                throw new BadInputException("scheme " + quote(scheme) + " not supported");
+            }
             ChartRepositories.requireProtocol(reference);
             return from(
                     repositories.all("repositories").stream()

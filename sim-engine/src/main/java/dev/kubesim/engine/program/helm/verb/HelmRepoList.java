@@ -26,7 +26,7 @@ final class HelmRepoList implements HelmVerb {
 
     @Override
     public void run(HelmCall call) {
-        List<ChartRepositories.Repository> all = new ChartRepositories(call).all("repositories");
+        List<ChartRepositories.Repository> all = new ChartRepositories(call).readable("repositories");
         if (all.isEmpty() && HelmOutput.of(call) == HelmOutput.TABLE) {
             call.remark("no repositories to show");
             return;

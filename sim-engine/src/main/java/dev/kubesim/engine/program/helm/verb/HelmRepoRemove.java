@@ -27,7 +27,7 @@ final class HelmRepoRemove implements HelmVerb {
     @Override
     public void run(HelmCall call) {
         ChartRepositories repositories = new ChartRepositories(call);
-        if (repositories.all("repositories").isEmpty()) {
+        if (repositories.readable("repositories").isEmpty()) {
             throw new BadInputException("no repositories configured");
         }
         call.steps().each("remove", call.operands(), name -> {

@@ -87,7 +87,7 @@ final class HelmSearchRepo implements HelmVerb {
 
     private static List<Found> search(HelmCall call) {
         ChartRepositories repositories = new ChartRepositories(call);
-        List<ChartRepositories.Repository> added = repositories.all("repositories");
+        List<ChartRepositories.Repository> added = repositories.readable("repositories");
         if (added.isEmpty()) {
             throw new BadInputException("no repositories configured");
         }
