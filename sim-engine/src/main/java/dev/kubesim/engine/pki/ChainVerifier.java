@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ChainVerifier {
     private static final int MAX_DEPTH = 16;
     private static final int STRONG_RSA_BITS = 2048;
-    private static final ASN1ObjectIdentifier NETSCAPE_TYPE = new ASN1ObjectIdentifier("2.16.840.1.113730.1.1");
+
     private static final List<ASN1ObjectIdentifier> UNDERSTOOD = List.of(
             Extension.keyUsage,
             Extension.extendedKeyUsage,
@@ -25,7 +25,7 @@ public final class ChainVerifier {
             Extension.subjectAlternativeName,
             Extension.certificatePolicies,
             Extension.cRLDistributionPoints,
-            NETSCAPE_TYPE);
+            Extensions.NETSCAPE_TYPE);
 
     private final List<X509Certificate> authorities;
     private final long atMillis;
@@ -161,7 +161,7 @@ public final class ChainVerifier {
         report(depth > 0 && !maySign(depth), depth, Verification.Fault.NO_AUTHORITY);
         if (purpose != null) {
             report(
-                    !extensions.allows(purpose) || !(depth > 0 ? maySign(depth) : keySuits(extensions)),
+                    !(depth > 0 ? extensions.allows(purpose) && maySign(depth) : extensions.suits(purpose)),
                     depth,
                     Verification.Fault.WRONG_PURPOSE);
         }
@@ -174,11 +174,6 @@ public final class ChainVerifier {
                                 .isPresent(),
                 depth,
                 Verification.Fault.PATH_TOO_LONG);
-    }
-
-    private boolean keySuits(Extensions extensions) {
-        return extensions.allows(KeyUsage.DIGITAL_SIGNATURE, KeyUsage.KEY_AGREEMENT)
-                || (purpose == Purpose.SERVER && extensions.allows(KeyUsage.KEY_ENCIPHERMENT));
     }
 
     /** A root may be from before there were constraints, or say it by its key usage alone. */

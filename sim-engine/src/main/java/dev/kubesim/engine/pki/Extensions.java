@@ -35,7 +35,10 @@ public record Extensions(
         Optional<List<KeyUsage>> keyUsages,
         Optional<List<String>> purposes,
         Optional<Bytes> subjectKey,
-        Optional<Bytes> authorityKey) {
+        Optional<Bytes> authorityKey,
+        Optional<List<Purpose>> netscapePurposes) {
+    public static final ASN1ObjectIdentifier NETSCAPE_TYPE = new ASN1ObjectIdentifier("2.16.840.1.113730.1.1");
+
     /** @param sequence null if there are none. Call it within {@link Der#read}. */
     static Extensions read(@Nullable ASN1Encodable sequence, Work work) {
         List<Extension> all = sequence == null
@@ -69,7 +72,8 @@ public record Extensions(
                         key -> Bytes.copyOf(ASN1OctetString.getInstance(key).getOctets())),
                 value(all, Extension.authorityKeyIdentifier, work, AuthorityKeyIdentifier::getInstance)
                         .map(AuthorityKeyIdentifier::getKeyIdentifierOctets)
-                        .map(Bytes::copyOf));
+                        .map(Bytes::copyOf),
+                value(all, NETSCAPE_TYPE, work, bits -> setIn(bits, List.of(Purpose.CLIENT, Purpose.SERVER))));
     }
 
     private static <T> Optional<T> value(
@@ -158,6 +162,14 @@ public record Extensions(
         return keyUsages
                 .map(listed -> Stream.of(usages).anyMatch(listed::contains))
                 .orElse(true);
+    }
+
+    /** Whether OpenSSL lets one end of a connection have it for that. */
+    public boolean suits(Purpose purpose) {
+        return allows(purpose)
+                && netscapePurposes.map(listed -> listed.contains(purpose)).orElse(true)
+                && (allows(KeyUsage.DIGITAL_SIGNATURE, KeyUsage.KEY_AGREEMENT)
+                        || (purpose == Purpose.SERVER && allows(KeyUsage.KEY_ENCIPHERMENT)));
     }
 
     public boolean allows(Purpose purpose) {

@@ -9,16 +9,14 @@ import dev.kubesim.engine.kubectl.cli.Arguments;
 import dev.kubesim.engine.kubectl.cli.Failure;
 import dev.kubesim.engine.kubectl.cli.GlobalFlags;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.engine.pki.AltName;
-import dev.kubesim.engine.pki.ChainVerifier;
 import dev.kubesim.engine.pki.ClusterAuthority;
 import dev.kubesim.engine.pki.Der;
+import dev.kubesim.engine.pki.GoVerifier;
 import dev.kubesim.engine.pki.TlsKeyPair;
 import dev.kubesim.engine.pki.X509Certificate;
 import dev.kubesim.engine.shell.FirstKubeconfig;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.BadInputException;
-import dev.kubesim.engine.text.IpAddress;
 import dev.kubesim.engine.text.NotSimulatedException;
 import dev.kubesim.engine.text.Pem;
 import dev.kubesim.engine.text.Work;
@@ -123,28 +121,16 @@ record TlsSettings(String clusterName, JsonObject cluster, String userName, Json
                 || (wanted.equals(host) && cluster.string(AUTHORITY + DATA).equals(FirstKubeconfig.AUTHORITY_DATA))) {
             return;
         } else if (!names(cluster, AUTHORITY)) {
-            throw untrusted("certificate signed by unknown authority");
+            throw untrusted(GoVerifier.UNKNOWN_AUTHORITY);
         }
         String text = text(context, cluster, AUTHORITY);
         if (wanted.equals(host) && text.equals(ClusterAuthority.CERTIFICATE)) {
             return;
         }
-        X509Certificate server = api.certificate();
-        List<X509Certificate> authorities = authorities(text, context);
-        if (!server.covers(wanted)) {
-            throw untrusted("certificate is valid for "
-                    + String.join(
-                            ", ",
-                            server.extensions()
-                                    .namesOf(IpAddress.parse(wanted).isPresent() ? AltName.Form.IP : AltName.Form.DNS))
-                    + ", not " + wanted);
-        } else if (!new ChainVerifier(authorities, context.now(), context)
-                .endingAnywhere(true)
-                .verify(List.of(server))
-                .faults()
-                .isEmpty()) {
-            throw untrusted("certificate signed by unknown authority");
-        }
+        GoVerifier.problem(List.of(api.certificate()), authorities(text, context), wanted, context.now(), context)
+                .ifPresent(problem -> {
+                    throw untrusted(problem);
+                });
     }
 
     private static List<X509Certificate> authorities(String text, Work work) {
@@ -162,7 +148,7 @@ record TlsSettings(String clusterName, JsonObject cluster, String userName, Json
     }
 
     private static Failure untrusted(String why) {
-        return new Failure("Unable to connect to the server: tls: failed to verify certificate: x509: " + why, 1);
+        return new Failure("Unable to connect to the server: " + why, 1);
     }
 
     private static boolean names(JsonObject entry, String field) {

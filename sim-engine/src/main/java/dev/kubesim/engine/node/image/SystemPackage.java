@@ -2,10 +2,12 @@ package dev.kubesim.engine.node.image;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSortedMap;
+import dev.kubesim.engine.shell.BaseImages;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Applets;
 import dev.kubesim.engine.shell.process.Executable;
+import dev.kubesim.engine.text.Bytes;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -13,7 +15,7 @@ import java.util.TreeMap;
 /**
  * A package of a distribution, as far as its commands go. distributions.yaml describes the fields.
  *
- * @param files by path, a program or a link
+ * @param files by path, a program, a link or a file of settings
  * @param bringsOthers whether it depends on packages that a base lacks
  */
 public record SystemPackage(
@@ -34,12 +36,18 @@ public record SystemPackage(
                         link.size() > 1 ? Inode.symlink(link.get(1)) : Inode.program(alias.get(alias.size() - 1)));
             }
         });
+        if (name.equals("openssl")) {
+            files.put(BaseImages.OPENSSL_CONFIG_PATH, Inode.file(Bytes.utf8(BaseImages.opensslConfig()), 0644));
+        }
         return new SystemPackage(
                 name, fields.text("version", ""), ImmutableSortedMap.copyOfSorted(files), fields.flag("bringsOthers"));
     }
 
     public List<String> commands() {
-        return files.keySet().stream().map(FilePaths::name).toList();
+        return files.keySet().stream()
+                .filter(path -> !path.startsWith("/etc/"))
+                .map(FilePaths::name)
+                .toList();
     }
 
     private static SortedMap<String, Inode> applets(Fields fields) {

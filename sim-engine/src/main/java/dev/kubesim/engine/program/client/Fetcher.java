@@ -10,12 +10,14 @@ import dev.kubesim.engine.network.Internet;
 import dev.kubesim.engine.network.Network;
 import dev.kubesim.engine.network.Url;
 import dev.kubesim.engine.node.runtime.ProgramHost;
-import dev.kubesim.engine.pki.Verification;
+import dev.kubesim.engine.pki.GoVerifier;
+import dev.kubesim.engine.pki.X509Certificate;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.Fetched;
 import dev.kubesim.engine.shell.process.Web;
 import dev.kubesim.engine.text.BadInputException;
 import dev.kubesim.engine.text.Percents;
+import java.util.List;
 import java.util.Optional;
 
 /** Go's {@code http.Get}, for a program that cannot wait. What would time out fails at once. */
@@ -83,32 +85,21 @@ public record Fetcher(Network network, ProgramHost host, Stations stations) impl
         } else if (url.isSecure() && !network.speaksTls(connection)) {
             throw new Fetched.Unanswered(shown, "http: server gave HTTP response to HTTPS client");
         } else if (url.isSecure() && !connection.reachesPublicSite()) {
-            distrust(connection, url.host(), station.context()).ifPresent(cause -> {
-                throw new Fetched.Unanswered(shown, "tls: failed to verify certificate: x509: " + cause);
+            objection(station.context(), connection, url.host()).ifPresent(problem -> {
+                throw new Fetched.Unanswered(shown, problem);
             });
         }
         return connection;
     }
 
-    /** Go takes no common name for a host's. */
-    private Optional<String> distrust(Connection connection, String host, Context context) {
-        String unknown = "certificate signed by unknown authority";
-        Handshake handshake = network.certificates(connection, Addresses.isAddress(host) ? "" : host)
-                .filter(chain -> !chain.isEmpty())
-                .map(chain -> new Handshake(context.now(), chain))
-                .orElse(null);
-        if (handshake == null) {
-            return Optional.of(unknown);
-        }
-        Verification verification = Trust.ofSystem(context).verify(handshake, context);
-        if (!verification.chain().get(0).covers(host)) {
-            return Optional.of("certificate is not valid for " + host);
-        } else if (verification.findings().stream()
-                .map(Verification.Finding::fault)
-                .anyMatch(fault -> fault == Verification.Fault.EXPIRED || fault == Verification.Fault.NOT_YET_VALID)) {
-            return Optional.of("certificate has expired or is not yet valid");
-        }
-        return verification.faults().isEmpty() ? Optional.empty() : Optional.of(unknown);
+    private Optional<String> objection(Context context, Connection connection, String host) {
+        List<X509Certificate> chain = X509Certificate.readAll(
+                network.certificates(connection, Addresses.isAddress(host) ? "" : host)
+                        .orElse(""),
+                context);
+        return chain.isEmpty()
+                ? Optional.of(GoVerifier.UNKNOWN_AUTHORITY)
+                : GoVerifier.problem(chain, Trust.ofSystem(context).authorities(), host, context.now(), context);
     }
 
     private static HttpCall callFor(Url url) {

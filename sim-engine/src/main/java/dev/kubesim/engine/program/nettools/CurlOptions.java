@@ -2,6 +2,7 @@ package dev.kubesim.engine.program.nettools;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
@@ -34,7 +35,7 @@ final class CurlOptions {
             "s|silent S|show-error f|fail fail-with-body k|insecure L|location I|head i|include|show-headers"
                     + " v|verbose o|output= O|remote-name D|dump-header= w|write-out= X|request= H|header= d|data|data-ascii= data-raw="
                     + " data-binary= data-urlencode= json= G|get u|user= A|user-agent= e|referer= r|range= b|cookie= m|max-time= connect-timeout="
-                    + " cacert= E|cert= key= resolve= connect-to= x|proxy= noproxy= url= retry= retry-delay= retry-connrefused retry-all-errors"
+                    + " cacert= 1|tlsv1 tlsv1.0 tlsv1.1 tlsv1.2 tlsv1.3 E|cert= key= resolve= connect-to= x|proxy= noproxy= url= retry= retry-delay= retry-connrefused retry-all-errors"
                     + " max-redirs= 4|ipv4 N|no-buffer no-progress-meter no-keepalive compressed 0|http1.0 http1.1 g|globoff path-as-is V|version";
     private static final ImmutableSet<String> DATA =
             ImmutableSet.of("d", "data-raw", "data-binary", "data-urlencode", "json");
@@ -209,7 +210,7 @@ final class CurlOptions {
                         all.values("resolve").stream().map(entry -> entry + ":"))
                 .map(entry -> Splitter.on(':').splitToList(entry))
                 .filter(parts -> parts.size() == 4
-                        && List.of("", "*", url.host()).contains(parts.get(0))
+                        && List.of("", "*", url.host()).contains(Ascii.toLowerCase(parts.get(0)))
                         && List.of("", Integer.toString(url.port())).contains(parts.get(1)))
                 .map(parts -> new Url(
                         url.scheme(),

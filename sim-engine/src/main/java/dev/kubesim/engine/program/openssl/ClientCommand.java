@@ -7,6 +7,7 @@ import dev.kubesim.engine.network.Addresses;
 import dev.kubesim.engine.network.Headers;
 import dev.kubesim.engine.network.HttpCall;
 import dev.kubesim.engine.network.Url;
+import dev.kubesim.engine.pki.PrivateKey;
 import dev.kubesim.engine.pki.Purpose;
 import dev.kubesim.engine.pki.X509Certificate;
 import dev.kubesim.engine.program.client.Handshake;
@@ -32,12 +33,17 @@ final class ClientCommand implements Subcommand {
     public String options() {
         return VerifyCommand.CHECKS
                 + " connect host port servername noservername showcerts brief quiet ign_eof no_ign_eof crlf 4 tls1_3"
-                + " verify_return_error verify_quiet";
+                + " verify verify_return_error verify_quiet cert key";
     }
 
     @Override
     public int run(OpensslRun run, Switches switches) {
         Url server = server(switches);
+        switches.number("verify")
+                .filter(depth -> !switches.has("quiet"))
+                .ifPresent(depth -> run.tell("verify depth is " + depth));
+        Trust trust = Trust.ANY.as(switches.find("cert")
+                .map(path -> identity(new PemFiles(run, switches), path, switches.text("key", path))));
         List<X509Certificate> authorities = switches.find("CAfile")
                 .map(path -> authorities(run, switches, path))
                 .orElseGet(run::systemAuthorities);
@@ -45,7 +51,7 @@ final class ClientCommand implements Subcommand {
         String name = switches.text("servername", isName && !switches.has("noservername") ? server.host() : "");
         Url named = new Url("https", "", name, server.port(), "/");
         OpensslRun.Answer answer =
-                run.send(named, request(Request.Purpose.HANDSHAKE, HttpCall.get("/", Headers.NONE, ""), server));
+                run.send(named, request(Request.Purpose.HANDSHAKE, HttpCall.get("/", Headers.NONE, ""), server, trust));
         requireConnection(answer.result());
         run.tell("Connecting to " + answer.result().ip());
         HandshakeText text = new HandshakeText(run, switches, new NameFormat(switches));
@@ -56,6 +62,9 @@ final class ClientCommand implements Subcommand {
                 .orElseThrow(
                         () -> new NotSimulatedException("the certificate of " + server.host() + " is not simulated"));
         List<X509Certificate> chain = handshake.certificates(run);
+        if (switches.number("verify").orElse(Long.MAX_VALUE) < chain.size() - 1) {
+            throw switches.lacking("with a chain that is deeper than -verify");
+        }
         run.prompt(name.isEmpty() ? "Can't use SSL_get_servername\n" : "");
         text.show(
                 chain,
@@ -63,8 +72,15 @@ final class ClientCommand implements Subcommand {
                         .forPurpose(Purpose.SERVER)
                         .demandingStrength()
                         .verify(chain));
-        converse(run, switches, named, server);
+        converse(run, switches, named, server, trust);
         return 0;
+    }
+
+    private static X509Certificate identity(PemFiles files, String path, String keyPath) {
+        PrivateKey key = files.privateKey(keyPath, "client certificate private key");
+        X509Certificate certificate = files.certificate(path, "client certificate");
+        Issuance.requirePair(certificate, key, "error setting private key");
+        return certificate;
     }
 
     private static Url server(Switches switches) {
@@ -94,8 +110,8 @@ final class ClientCommand implements Subcommand {
         }
     }
 
-    private static Request request(Request.Purpose purpose, HttpCall call, Url server) {
-        return new Request(purpose, call, Trust.ANY, Station.FOR_EVER, Station.FOR_EVER, Optional.of(server));
+    private static Request request(Request.Purpose purpose, HttpCall call, Url server, Trust trust) {
+        return new Request(purpose, call, trust, Station.FOR_EVER, Station.FOR_EVER, Optional.of(server));
     }
 
     private static void requireConnection(Result result) {
@@ -114,7 +130,7 @@ final class ClientCommand implements Subcommand {
     }
 
     /** At the end of its input the real one hangs up before any answer has come, unless it is told to stay. */
-    private static void converse(OpensslRun run, Switches switches, Url named, Url server) {
+    private static void converse(OpensslRun run, Switches switches, Url named, Url server, Trust trust) {
         boolean stays = (switches.has("quiet") || switches.has("ign_eof")) && !switches.has("no_ign_eof");
         List<String> head = new ArrayList<>();
         for (int requests = 0; requests < MAX_REQUESTS; ) {
@@ -128,7 +144,7 @@ final class ClientCommand implements Subcommand {
                 head.add(line.get().strip());
             } else if (!head.isEmpty() && (stays || run.mayGetMore())) {
                 HttpCall call = call(head);
-                Result result = run.send(named, request(Request.Purpose.HTTP, call, server))
+                Result result = run.send(named, request(Request.Purpose.HTTP, call, server, trust))
                         .result();
                 boolean closes = !result.isAnswered()
                         || call.version().equals("HTTP/1.0")

@@ -58,7 +58,7 @@ final class ConfigFile {
         return new ConfigFile(run, command, path, SavedText.decode(run.open(path, "r")));
     }
 
-    /** An image that has the command has the usual file too, though a lab does not show it there. */
+    /** An image that has the command from no package of ours lacks the usual file, and acts as if it had it. */
     static ConfigFile readUsual(OpensslRun run, Switches switches) {
         String path =
                 switches.find("config").or(() -> run.variable("OPENSSL_CONF")).orElse(BaseImages.OPENSSL_CONFIG_PATH);

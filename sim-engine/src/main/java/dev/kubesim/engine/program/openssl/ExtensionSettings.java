@@ -131,7 +131,9 @@ record ExtensionSettings(OpensslRun run, ConfigFile config, String section) {
                         .toList());
             case AUTHORITY_ACCESS ->
                 Der.sequence(items.get().map(ExtensionSettings::access).toList());
-            case ISSUER_NAMES, NAME_CONSTRAINTS, POLICIES -> throw lacking(name);
+            case POLICIES ->
+                Der.sequence(items.get().map(ExtensionSettings::policy).toList());
+            case ISSUER_NAMES, NAME_CONSTRAINTS -> throw lacking(name);
         };
     }
 
@@ -199,6 +201,11 @@ record ExtensionSettings(OpensslRun run, ConfigFile config, String section) {
         }
         return Optional.ofNullable(ASN1ObjectIdentifier.tryFromID(identifier))
                 .orElseThrow(() -> OpensslFailure.of("object").because("purpose", name));
+    }
+
+    private static ASN1Encodable policy(Item item) {
+        return Der.sequence(Optional.ofNullable(ASN1ObjectIdentifier.tryFromID(item.toString()))
+                .orElseThrow(() -> lacking("certificatePolicies with " + item)));
     }
 
     private static Stream<GeneralName> names(Item item, Holder holder) {

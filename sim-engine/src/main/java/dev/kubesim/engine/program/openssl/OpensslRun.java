@@ -11,6 +11,7 @@ import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.client.Transfer;
 import dev.kubesim.engine.program.client.Trust;
 import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.ControllingTty;
 import dev.kubesim.engine.shell.process.Input;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class OpensslRun implements Work {
     static final String STANDARD_INPUT = "";
 
+    private static final String SYSTEM_FOLDER = "/etc/ssl/certs";
     private static final int MAX_LINES = 256;
     private static final int MAX_LINE_LENGTH = 8192;
 
@@ -88,9 +90,7 @@ final class OpensslRun implements Work {
 
     /** @throws FileException for a command to put in its own words */
     Bytes read(String path) {
-        if (path.equals("-")) {
-            return read(STANDARD_INPUT);
-        }
+
         return state.inputs.computeIfAbsent(path, unread -> {
             if (!path.equals(STANDARD_INPUT)) {
                 return context.files().isDirectory(path)
@@ -106,7 +106,7 @@ final class OpensslRun implements Work {
     /** @param mode as fopen is given it */
     Bytes open(String path, String mode) {
         try {
-            return read(path);
+            return read(path.equals("-") ? STANDARD_INPUT : path);
         } catch (FileException failure) {
             throw unopened(path, "reading", mode, failure);
         }
@@ -240,6 +240,17 @@ final class OpensslRun implements Work {
         Transfer transfer = state.transfers.get(transfers++);
         Result result = transfer.advance(station, request).orElseThrow(() -> new Suspended(transfer.next(station)));
         return new Answer(result, transfer.handshake());
+    }
+
+    /** The certificates that a folder has under the hashes of their names; empty if it is no folder. */
+    Optional<List<X509Certificate>> authoritiesIn(String folder) {
+        if (!context.files().isDirectory(folder)) {
+            return folder.equals(SYSTEM_FOLDER) ? Optional.of(List.of()) : Optional.empty();
+        }
+        return Optional.of(context.files().list(folder).stream()
+                .filter(name -> name.matches("[0-9a-f]{8}\\.\\d"))
+                .flatMap(name -> Trust.certificatesIn(context, FilePaths.join(folder, name)).stream())
+                .toList());
     }
 
     List<X509Certificate> systemAuthorities() {

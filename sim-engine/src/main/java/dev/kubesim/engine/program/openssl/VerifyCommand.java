@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 final class VerifyCommand implements Subcommand {
     /** The options of a verification, which s_client has too. */
     static final String CHECKS =
-            "CAfile no-CAfile no-CApath no-CAstore purpose attime verify_hostname verify_ip partial_chain no_check_time trusted_first nameopt";
+            "CAfile CApath no-CAfile no-CApath no-CAstore purpose attime verify_hostname verify_ip partial_chain no_check_time trusted_first nameopt";
 
     /** It reports these and goes on; at any other it stops. */
     private static final List<Verification.Fault> PASSED = List.of(
@@ -40,6 +40,8 @@ final class VerifyCommand implements Subcommand {
                         .map(path -> authorities(run, files, path))
                         .orElseGet(run::systemAuthorities);
         List<X509Certificate> helpers = listed(switches, files, "untrusted");
+        // A wrong option ends it before any file is looked at.
+        verifier(run, switches, authorities, run.now());
         int code = 0;
         for (String path : switches.operands().isEmpty() ? List.of(OpensslRun.STANDARD_INPUT) : switches.operands()) {
             try {
@@ -61,8 +63,12 @@ final class VerifyCommand implements Subcommand {
 
     static ChainVerifier verifier(
             OpensslRun run, Switches switches, List<X509Certificate> authorities, long nowMillis) {
+        List<X509Certificate> hashed = switches.find("CApath")
+                .map(folder ->
+                        run.authoritiesIn(folder).orElseThrow(() -> switches.misused("Not a directory: " + folder)))
+                .orElse(List.of());
         ChainVerifier verifier = new ChainVerifier(
-                        authorities,
+                        Stream.concat(authorities.stream(), hashed.stream()).toList(),
                         switches.number("attime")
                                 .map(seconds -> LongMath.saturatedMultiply(seconds, 1000))
                                 .orElse(nowMillis),

@@ -7,15 +7,19 @@ import dev.kubesim.engine.pki.DistinguishedName;
 import dev.kubesim.engine.pki.PrivateKey;
 import dev.kubesim.engine.pki.X509Certificate;
 import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.text.Pem;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.x509.Extension;
 
 /** {@code openssl x509}: signs a request or a certificate, and shows the outcome. */
 final class X509Command implements Subcommand {
     @Override
     public String options() {
-        return "in inform passin req copy_extensions key signkey out outform nocert noout set_serial not_before not_after days subj"
+        return "in inform passin req x509toreq copy_extensions key signkey out outform nocert noout set_serial not_before not_after days subj"
                 + " set_subject clrext extfile extensions CA CAkey CAserial CAcreateserial nameopt dateopt certopt checkend checkhost checkip"
                 + " checkemail " + CertificateQueries.OPTIONS + " DIGEST";
     }
@@ -28,21 +32,41 @@ final class X509Command implements Subcommand {
             throw switches.refusal("-days parameter arg must be >= -1");
         } else if (switches.has("CA") && switches.find("key", "signkey").isPresent()) {
             throw new OpensslFailure("Cannot use both -key/-signkey and -CA option");
-        } else if (switches.has("CAkey") && !switches.has("CA")) {
-            run.tell("Warning: ignoring -CAkey option since -CA option is not given");
         }
+        Stream.of("CAkey", "CAserial", "CAcreateserial")
+                .filter(option -> switches.has(option) && !switches.has("CA"))
+                .forEach(option -> run.tell("Warning: ignoring -" + option + " option since -CA option is not given"));
         PemFiles files = new PemFiles(run, switches);
         CertificateQueries queries = new CertificateQueries(run, switches, new NameFormat(switches));
-        boolean signs =
-                switches.has("req") || switches.find("CA", "key", "signkey").isPresent();
+        boolean signs = !switches.has("x509toreq")
+                && switches.find("req", "CA", "key", "signkey").isPresent();
         X509Certificate certificate =
                 signs ? sign(run, switches, files) : files.certificate(files.input(), "certificate");
+        Pem whole = switches.has("x509toreq")
+                ? requestFor(run, switches, certificate).pem()
+                : certificate.pem();
         run.redirect(switches, "w");
         OptionalInt verdict = queries.answer(certificate);
         if (verdict.isEmpty() && !switches.has("noout") && !switches.has("nocert")) {
-            files.write(certificate.pem());
+            files.write(whole);
         }
         return verdict.orElse(0);
+    }
+
+    private static CertificateRequest requestFor(OpensslRun run, Switches switches, X509Certificate certificate) {
+        if (switches.find("req", "CA", "extfile", "subj", "set_subject").isPresent()) {
+            throw switches.lacking("-x509toreq that changes more than the key");
+        }
+        String path = switches.find("key", "signkey")
+                .orElseThrow(() -> new OpensslFailure("Must specify request signing key using -key"));
+        List<Extension> copied = certificate.extensions().all().stream()
+                .filter(extension -> !switches.text("copy_extensions", "none").equals("none")
+                        && !List.of(Extension.subjectKeyIdentifier, Extension.authorityKeyIdentifier)
+                                .contains(extension.getExtnId()))
+                .toList();
+        PrivateKey key = new PemFiles(run, switches).privateKey(path, "private key");
+        return CertificateRequest.sign(
+                certificate.subject(), List.of(), copied, key, switches.digest().orElse(Digest.SHA256), run);
     }
 
     private static X509Certificate sign(OpensslRun run, Switches switches, PemFiles files) {
