@@ -2,10 +2,13 @@ package dev.kubesim.engine.kernel.upgrade;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kubesim.engine.model.Json;
+import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.pki.ClusterAuthority;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Base64;
+import java.util.List;
 import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.POJONode;
 import tools.jackson.databind.node.StringNode;
@@ -14,7 +17,9 @@ import tools.jackson.databind.node.StringNode;
 final class RealCertificates {
     private static final String OUTLINE = "-----BEGIN CERTIFICATE-----\n"
             + encoded("The root certificate of a simulated cluster.") + "\n-----END CERTIFICATE-----\n";
-    private static final String KEY = "ca.crt";
+
+    private static final Json AUTHORITY = Json.of(ClusterAuthority.CERTIFICATE);
+    private static final String FILE = "ca.crt";
     private static final String ENTRY = "- cluster:\n";
     private static final String SERVER = "    server: https://";
     private static final int MAX_KUBECONFIG_BYTES = 64 * 1024;
@@ -30,8 +35,34 @@ final class RealCertificates {
                 leaf -> leaf instanceof POJONode file && file.getPojo() instanceof Bytes content
                         ? new POJONode(renewed(content))
                         : leaf);
-        replace(stored, "configmaps", OUTLINE, ClusterAuthority.CERTIFICATE);
-        replace(stored, "secrets", encoded(OUTLINE), encoded(ClusterAuthority.CERTIFICATE));
+        for (String path : List.of(
+                "section/store/shelves/configmaps/objects/*",
+                "section/store/shelves/secrets/objects/*",
+                "section/kubelet-projections/current/*",
+                "section/kubelet-projections/frozen/*/*")) {
+            stored.replace(
+                    path,
+                    leaf -> leaf instanceof POJONode tree && tree.getPojo() instanceof JsonObject object
+                            ? new POJONode(renewedTree(object))
+                            : leaf);
+        }
+    }
+
+    /** An object has the text under "data", and a Pod's volume among a file's fields. */
+    private static JsonObject renewedTree(JsonObject tree) {
+        return tree.mapValues((name, entries) -> entries.asObject().has(FILE)
+                ? entries.asObject().with(FILE, renewed(entries.asObject().get(FILE)))
+                : entries);
+    }
+
+    private static Json renewed(Json value) {
+        if (value instanceof JsonArray fields) {
+            return Json.of(
+                    fields.items().stream().map(RealCertificates::renewed).toList());
+        } else if (value.equals(Json.of(OUTLINE))) {
+            return AUTHORITY;
+        }
+        return value.equals(Json.of(encoded(OUTLINE))) ? Json.of(encoded(ClusterAuthority.CERTIFICATE)) : value;
     }
 
     /** A kubeconfig as kubectl wrote it named no authority, and none was asked for. */
@@ -44,16 +75,6 @@ final class RealCertificates {
                             + SERVER));
         }
         return text.equals(OUTLINE) ? Bytes.utf8(ClusterAuthority.CERTIFICATE) : file;
-    }
-
-    private static void replace(StoredTree stored, String resource, String old, String now) {
-        stored.replace(
-                "section/store/shelves/" + resource + "/objects/*",
-                leaf -> leaf instanceof POJONode tree
-                                && tree.getPojo() instanceof JsonObject object
-                                && object.object("data").string(KEY).equals(old)
-                        ? new POJONode(object.update("data", data -> data.with(KEY, now)))
-                        : leaf);
     }
 
     private static String encoded(String text) {

@@ -8,6 +8,7 @@ import dev.kubesim.engine.pki.Purpose;
 import dev.kubesim.engine.pki.Verification;
 import dev.kubesim.engine.pki.X509Certificate;
 import dev.kubesim.engine.shell.files.FileException;
+import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.text.SavedText;
 import dev.kubesim.engine.text.Work;
@@ -42,6 +43,22 @@ public record Trust(boolean isChecked, List<X509Certificate> authorities, Option
         } catch (FileException | Der.MalformedException unusable) {
             return List.of();
         }
+    }
+
+    /** Those that a folder has under the hashes of their names. */
+    public static List<X509Certificate> certificatesUnder(Context context, String folder) {
+        List<String> names =
+                context.files().isDirectory(folder) ? context.files().list(folder) : List.of();
+        context.charge(1000L * names.size());
+        return names.stream()
+                .filter(name -> name.matches("[0-9a-f]{8}\\.\\d"))
+                .flatMap(name -> certificatesIn(context, FilePaths.join(folder, name)).stream())
+                .toList();
+    }
+
+    public Trust with(List<X509Certificate> more) {
+        return new Trust(
+                isChecked, Stream.concat(authorities.stream(), more.stream()).toList(), identity);
     }
 
     public Trust as(Optional<X509Certificate> own) {

@@ -35,7 +35,7 @@ final class CurlOptions {
             "s|silent S|show-error f|fail fail-with-body k|insecure L|location I|head i|include|show-headers"
                     + " v|verbose o|output= O|remote-name D|dump-header= w|write-out= X|request= H|header= d|data|data-ascii= data-raw="
                     + " data-binary= data-urlencode= json= G|get u|user= A|user-agent= e|referer= r|range= b|cookie= m|max-time= connect-timeout="
-                    + " cacert= 1|tlsv1 tlsv1.0 tlsv1.1 tlsv1.2 tlsv1.3 E|cert= key= resolve= connect-to= x|proxy= noproxy= url= retry= retry-delay= retry-connrefused retry-all-errors"
+                    + " cacert= capath= 1|tlsv1 tlsv1.0 tlsv1.1 tlsv1.2 tlsv1.3 E|cert= key= resolve= connect-to= x|proxy= noproxy= url= retry= retry-delay= retry-connrefused retry-all-errors"
                     + " max-redirs= 4|ipv4 N|no-buffer no-progress-meter no-keepalive compressed 0|http1.0 http1.1 g|globoff path-as-is V|version";
     private static final ImmutableSet<String> DATA =
             ImmutableSet.of("d", "data-raw", "data-binary", "data-urlencode", "json");

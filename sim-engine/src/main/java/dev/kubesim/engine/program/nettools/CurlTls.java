@@ -57,8 +57,12 @@ record CurlTls(Context context, Options options) {
                 : authorityFile()
                         .map(path -> Trust.of(Trust.certificatesIn(context, path)))
                         .orElseGet(() -> Trust.ofSystem(context));
-        return servers.as(options.value("E")
-                .flatMap(path -> Trust.certificatesIn(context, path).stream().findFirst()));
+        return servers.with(options.value("capath")
+                        .map(folder -> Trust.certificatesUnder(context, folder))
+                        .orElse(List.of()))
+                .as(options.value("E")
+                        .flatMap(path ->
+                                Trust.certificatesIn(context, path).stream().findFirst()));
     }
 
     /** Why one of its own files cannot be used. */
@@ -137,7 +141,8 @@ record CurlTls(Context context, Options options) {
         Output out = context.stderr();
         out.println("* ALPN: curl offers h2,http/1.1\n" + HELLO);
         if (!options.has("k")) {
-            out.println("*  CAfile: " + authorityFile().orElse(Trust.SYSTEM_BUNDLE) + "\n*  CApath: /etc/ssl/certs");
+            out.println("*  CAfile: " + authorityFile().orElse(Trust.SYSTEM_BUNDLE) + "\n*  CApath: "
+                    + options.value("capath").orElse("/etc/ssl/certs"));
         }
         presented.filter(handshake -> !handshake.chain().isEmpty()).ifPresent(handshake -> {
             Verification verification = trust().verify(handshake, context);

@@ -1,5 +1,7 @@
 package dev.kubesim.engine.program.openssl;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.common.base.CharMatcher;
 import dev.kubesim.engine.kernel.RandomStream;
 import dev.kubesim.engine.network.Url;
@@ -11,7 +13,6 @@ import dev.kubesim.engine.program.client.Station;
 import dev.kubesim.engine.program.client.Transfer;
 import dev.kubesim.engine.program.client.Trust;
 import dev.kubesim.engine.shell.files.FileException;
-import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.process.Context;
 import dev.kubesim.engine.shell.process.ControllingTty;
 import dev.kubesim.engine.shell.process.Input;
@@ -33,6 +34,7 @@ final class OpensslRun implements Work {
     static final String STANDARD_INPUT = "";
 
     private static final String SYSTEM_FOLDER = "/etc/ssl/certs";
+    private static final int MAX_PEEKED_BYTES = 32 * 1024;
     private static final int MAX_LINES = 256;
     private static final int MAX_LINE_LENGTH = 8192;
 
@@ -101,6 +103,21 @@ final class OpensslRun implements Work {
             }
             return context.stdin().readToEnd();
         });
+    }
+
+    /** Takes the standard input only as far as the line with that mark, and leaves the rest to the next command. */
+    void stopInputAfter(String mark) {
+        if (!state.inputs.containsKey(STANDARD_INPUT) && !context.stdin().isEndless()) {
+            if (!context.stdin().isComplete()) {
+                throw new Suspended(Wait.endOfInput());
+            }
+            charge(4L * MAX_PEEKED_BYTES);
+            String start = new String(context.stdin().peek(MAX_PEEKED_BYTES).toArray(), ISO_8859_1);
+            int end = start.contains(mark) ? start.indexOf('\n', start.indexOf(mark)) : -1;
+            if (end >= 0) {
+                state.inputs.put(STANDARD_INPUT, context.stdin().read(end + 1));
+            }
+        }
     }
 
     /** @param mode as fopen is given it */
@@ -244,13 +261,9 @@ final class OpensslRun implements Work {
 
     /** The certificates that a folder has under the hashes of their names; empty if it is no folder. */
     Optional<List<X509Certificate>> authoritiesIn(String folder) {
-        if (!context.files().isDirectory(folder)) {
-            return folder.equals(SYSTEM_FOLDER) ? Optional.of(List.of()) : Optional.empty();
-        }
-        return Optional.of(context.files().list(folder).stream()
-                .filter(name -> name.matches("[0-9a-f]{8}\\.\\d"))
-                .flatMap(name -> Trust.certificatesIn(context, FilePaths.join(folder, name)).stream())
-                .toList());
+        return context.files().isDirectory(folder) || folder.equals(SYSTEM_FOLDER)
+                ? Optional.of(Trust.certificatesUnder(context, folder))
+                : Optional.empty();
     }
 
     List<X509Certificate> systemAuthorities() {

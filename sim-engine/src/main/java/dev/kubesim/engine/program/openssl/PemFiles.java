@@ -77,6 +77,14 @@ record PemFiles(OpensslRun run, Switches switches) {
         return certificates(path, what).get(0);
     }
 
+    /** That of -in, or the next of the standard input, so that a loop can go through a chain. */
+    X509Certificate nextCertificate() {
+        if (input().equals(OpensslRun.STANDARD_INPUT)) {
+            run.stopInputAfter("-----END CERTIFICATE-----");
+        }
+        return certificate(input(), "certificate");
+    }
+
     /** At least one. */
     List<X509Certificate> certificates(String path, String what) {
         Bytes file = load(path, what);
@@ -107,7 +115,7 @@ record PemFiles(OpensslRun run, Switches switches) {
                 .map(Pem::content)
                 .orElse(file);
         return attempt(() -> CertificateRequest.parse(der, run))
-                .orElseThrow(() -> path.isEmpty()
+                .orElseThrow(() -> path.isEmpty() || file.isEmpty()
                         ? new OpensslFailure(unable)
                         : notDer(file, "X509_REQ").and(unable));
     }

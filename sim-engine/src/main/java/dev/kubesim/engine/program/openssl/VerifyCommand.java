@@ -97,8 +97,9 @@ final class VerifyCommand implements Subcommand {
         try {
             Bytes file = run.read(path);
             return files.certificatesIn(file)
-                    .orElseThrow(() -> PemFiles.notDer(file, "X509")
-                            .because("no-authority")
+                    .orElseThrow(() -> (file.isEmpty()
+                                    ? OpensslFailure.of("no-authority")
+                                    : PemFiles.notDer(file, "X509").because("no-authority"))
                             .after(complaint));
         } catch (FileException unread) {
             throw new OpensslFailure(complaint)

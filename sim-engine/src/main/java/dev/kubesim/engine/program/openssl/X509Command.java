@@ -40,8 +40,7 @@ final class X509Command implements Subcommand {
         CertificateQueries queries = new CertificateQueries(run, switches, new NameFormat(switches));
         boolean signs = !switches.has("x509toreq")
                 && switches.find("req", "CA", "key", "signkey").isPresent();
-        X509Certificate certificate =
-                signs ? sign(run, switches, files) : files.certificate(files.input(), "certificate");
+        X509Certificate certificate = signs ? sign(run, switches, files) : files.nextCertificate();
         Pem whole = switches.has("x509toreq")
                 ? requestFor(run, switches, certificate).pem()
                 : certificate.pem();
