@@ -2,6 +2,9 @@ package dev.kubesim.engine.kernel.upgrade;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import tools.jackson.databind.JsonNode;
+import com.google.common.io.BaseEncoding;
+import java.util.Optional;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
@@ -30,11 +33,7 @@ final class RealCertificates {
         stored.add("section/**/transfer", "handshake", NullNode.getInstance());
         stored.add("program/kubectl-proxy", "certificate", StringNode.valueOf(""));
         stored.add("program/nginx", "certificates", new POJONode(JsonObject.EMPTY));
-        stored.replace(
-                "section/shell.files/volumes/*/*/content",
-                leaf -> leaf instanceof POJONode file && file.getPojo() instanceof Bytes content
-                        ? new POJONode(renewed(content))
-                        : leaf);
+        stored.replace("section/shell.files/volumes/*/*/content", RealCertificates::renewedContent);
         for (String path : List.of(
                 "section/store/shelves/configmaps/objects/*",
                 "section/store/shelves/secrets/objects/*",
@@ -46,6 +45,19 @@ final class RealCertificates {
                             ? new POJONode(renewedTree(object))
                             : leaf);
         }
+    }
+
+    /** The first format of snapshots is JSON, which has bytes in base64. */
+    private static JsonNode renewedContent(JsonNode leaf) {
+        if (leaf.isString() && leaf.stringValue().length() <= MAX_KUBECONFIG_BYTES) {
+            Optional<Bytes> content = Optional.of(leaf.stringValue())
+                    .filter(BaseEncoding.base64()::canDecode)
+                    .map(text -> Bytes.copyOf(BaseEncoding.base64().decode(text)));
+            return content.isPresent() ? new POJONode(renewed(content.get())) : leaf;
+        }
+        return leaf instanceof POJONode file && file.getPojo() instanceof Bytes content
+                ? new POJONode(renewed(content))
+                : leaf;
     }
 
     /** An object has the text under "data", and a Pod's volume among a file's fields. */
