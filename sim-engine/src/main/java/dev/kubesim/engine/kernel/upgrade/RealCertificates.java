@@ -2,9 +2,7 @@ package dev.kubesim.engine.kernel.upgrade;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import tools.jackson.databind.JsonNode;
 import com.google.common.io.BaseEncoding;
-import java.util.Optional;
 import dev.kubesim.engine.model.Json;
 import dev.kubesim.engine.model.JsonArray;
 import dev.kubesim.engine.model.JsonObject;
@@ -12,6 +10,8 @@ import dev.kubesim.engine.pki.ClusterAuthority;
 import dev.kubesim.engine.text.Bytes;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.POJONode;
 import tools.jackson.databind.node.StringNode;
