@@ -72,6 +72,10 @@ public final class Upgrades {
                                     "signalSender",
                                     IntNode.valueOf(0)))))
             .add(new Upgrade("real-certificates", RealCertificates::upgrade))
+            .add(new Upgrade(
+                    "psql-variables",
+                    stored -> stored.each(
+                            "program/psql", psql -> psql.putObject("variables").putObject("values"))))
             .build();
 
     private Upgrades() {}

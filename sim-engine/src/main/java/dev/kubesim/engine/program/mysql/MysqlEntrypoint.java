@@ -1,6 +1,5 @@
 package dev.kubesim.engine.program.mysql;
 
-import com.google.common.collect.ImmutableMap;
 import dev.kubesim.engine.node.runtime.ContainerProgram;
 import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.program.database.Entrypoints;
@@ -17,6 +16,7 @@ import dev.kubesim.engine.shell.process.Launch;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.text.Bytes;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -149,7 +149,7 @@ public record MysqlEntrypoint(Dialect dialect) implements ContainerProgram {
         // The script hands the password to its client in an option file, where it ends with its first line.
         boolean breaksClient =
                 dialect == Dialect.MYSQL && variables.get("ROOT_PASSWORD").endsWith("\n");
-        new LocalInstance(context, dialect, folder, ImmutableMap.of(), () -> {})
+        new LocalInstance(context, dialect, folder, new TreeMap<>(), () -> {})
                 .initialize(
                         "root", "", breaksClient ? statements.subList(0, Math.min(3, statements.size())) : statements)
                 .ifPresent(complaint -> {

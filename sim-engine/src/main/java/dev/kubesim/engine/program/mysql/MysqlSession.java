@@ -144,8 +144,14 @@ final class MysqlSession extends SqlClient {
         Complaint complaint = outcome.complaint();
         process.stdout().print(verbosity > 0 && !isCommand ? echo : "");
         if (complaint != null) {
+            // An error that comes among a query's rows, as that of a subquery does, is printed without the statement.
+            boolean isAmongRows =
+                    complaint.code().startsWith("1242") && statement.text().matches("(?is)select\\b.*");
             process.stderr()
-                    .print(dialect == Dialect.MARIADB && !isInteractive && verbosity == 0 && !isCommand ? echo : "");
+                    .print(
+                            dialect == Dialect.MARIADB && !isInteractive && verbosity == 0 && !isCommand && !isAmongRows
+                                    ? echo
+                                    : "");
             process.stderr().println("ERROR " + complaint.code() + placeOf(statement) + ": " + complaint.message());
             return;
         } else if (outcome.grid() != null) {

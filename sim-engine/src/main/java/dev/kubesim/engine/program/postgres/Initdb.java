@@ -7,6 +7,7 @@ import dev.kubesim.engine.program.database.Failure;
 import dev.kubesim.engine.program.database.Release;
 import dev.kubesim.engine.program.database.Vocabulary;
 import dev.kubesim.engine.program.sql.Dialect;
+import dev.kubesim.engine.program.sql.ServerSettings;
 import dev.kubesim.engine.program.sqlnet.LocalInstance;
 import dev.kubesim.engine.shell.files.FileAccess;
 import dev.kubesim.engine.shell.files.FileException;
@@ -112,12 +113,10 @@ record Initdb(ProgramContext context, String folder, Consumer<String> output) {
                     throw new Failure("initdb: error: " + complaint.message());
                 });
         files.write(folder + "/PG_VERSION", Bytes.utf8(major + "\n"));
-        for (String name : List.of("pg_ident.conf", "postgresql.auto.conf")) {
-            files.write(
-                    folder + "/" + name,
-                    Bytes.utf8(
-                            "# " + Notices.PREFIX + "this file is not simulated, and the server does not read it\n"));
-        }
+        files.write(
+                folder + "/pg_ident.conf",
+                Bytes.utf8("# " + Notices.PREFIX + "this file is not simulated, and the server does not read it\n"));
+        files.write(folder + "/" + ServerSettings.AUTO_FILE, Bytes.utf8(ServerSettings.AUTO_HEADER));
         Vocabulary.of("PG_VERSION pg_hba.conf pg_ident.conf postgresql.auto.conf postgresql.conf")
                 .forEach(name -> files.changeMode(folder + "/" + name, 0600));
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.node.runtime.ProgramContext;
@@ -167,7 +168,8 @@ record Libpq(String host, String port, String user, String password, String data
         String reason = switch (answer.trouble()) {
             case NONE, UNKNOWN_HOST ->
                 answer.complaint()
-                        .map(complaint -> "FATAL:  " + complaint.message())
+                        .map(complaint -> "FATAL:  "
+                                + String.join("\n", Iterables.concat(List.of(complaint.message()), complaint.more())))
                         .orElse("");
             case NEEDS_PASSWORD -> "fe_sendauth: no password supplied";
             case NO_SOCKET -> "No such file or directory" + advice;

@@ -19,6 +19,7 @@ import dev.kubesim.engine.text.IpBlock;
 import dev.kubesim.engine.text.Texts;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** postgres. Who must give a password is up to pg_hba.conf. */
@@ -73,20 +74,19 @@ public final class PostgresServer extends SqlServer {
     protected Setup reload(ProgramContext context, Setup setup) {
         Context process = context.process();
         PostgresLog.print(process, "LOG:  received SIGHUP, reloading configuration files");
+        SortedMap<String, String> settings = setup.settings();
+        List<List<String>> rules = setup.accessRules();
         try {
-            List<List<String>> rules =
-                    PostgresSetup.accessRules(process, setup.settings().getOrDefault("hba_file", ""));
-            if (process.files()
-                    .find(setup.settings().getOrDefault("config_file", ""))
-                    .filter(file -> file.modifiedMillis() > process.startMillis() + needs().startMillis())
-                    .isPresent()) {
-                process.notice("postgres: reloading anything but pg_hba.conf is not simulated; restart the server");
-            }
-            return new Setup(setup.folder(), setup.port(), setup.reach(), setup.socket(), setup.settings(), rules);
+            settings = new PostgresSetup(context).reread(setup);
+        } catch (Failure failure) {
+            process.notice("postgres: reloading a configuration file that cannot be read is not simulated");
+        }
+        try {
+            rules = PostgresSetup.accessRules(process, setup.settings().getOrDefault("hba_file", ""));
         } catch (Failure failure) {
             PostgresLog.print(process, "LOG:  pg_hba.conf was not reloaded");
-            return setup;
         }
+        return new Setup(setup.folder(), setup.port(), setup.reach(), setup.socket(), settings, rules);
     }
 
     /** The real lock is a process's number, which means nothing in another container. */

@@ -1,6 +1,5 @@
 package dev.kubesim.engine.program.postgres;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
@@ -12,7 +11,6 @@ import dev.kubesim.engine.program.sql.Dialect;
 import dev.kubesim.engine.program.sql.ServerSettings;
 import dev.kubesim.engine.program.sqlnet.LocalInstance;
 import dev.kubesim.engine.program.sqlnet.Setup;
-import dev.kubesim.engine.shell.files.FileException;
 import dev.kubesim.engine.shell.files.FilePaths;
 import dev.kubesim.engine.shell.files.Inode;
 import dev.kubesim.engine.shell.process.Context;
@@ -21,24 +19,15 @@ import dev.kubesim.engine.text.Texts;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads the server's options, its configuration files and pg_hba.conf, and checks its folder, in the real one's order. */
 final class PostgresSetup {
     static final String SOCKET_FOLDER = "/var/run/postgresql";
 
-    private static final Pattern LINE = Pattern.compile(
-            "\\s*+([\\w.]++)\\s*+=?\\s*+('(?:[^']|'')*+'|[^\\s#']++)?\\s*+([^\\s#]++)?.*", Pattern.DOTALL);
-    private static final Pattern NOT_SIMULATED = Pattern.compile(
-            "ssl|archive_mode|logging_collector|primary_conninfo|restore_command|shared_preload_libraries|log_(statement|connections|disconnections|line_prefix|destination)"
-                    + "|default_transaction_read_only|statement_timeout|idle_.*_timeout|timezone|search_path|synchronous_standby_names|include.*");
-    private static final int MAX_LINE_LENGTH = 4096;
-    private static final int MAX_ENTRIES = 500;
+    static final int MAX_LINE_LENGTH = 4096;
+    static final int MAX_ENTRIES = 500;
 
     private final ProgramContext context;
     private final Context process;
@@ -68,21 +57,71 @@ final class PostgresSetup {
                     2);
         }
         settings.put("port", process.environment().getOrDefault("PGPORT", "5432"));
-        readFile(given.getOrDefault("config_file", folder + "/postgresql.conf"));
+        PostgresFiles files = new PostgresFiles(context);
+        files.read(given.getOrDefault("config_file", folder + "/postgresql.conf"));
+        files.readAltered(given.getOrDefault("data_directory", files.settings.getOrDefault("data_directory", folder)));
+        if (!files.problems.isEmpty()) {
+            throw PostgresLog.fatal(process, files.report("FATAL", ""));
+        }
+        settings.putAll(files.settings);
         settings.putAll(given);
         folder = FilePaths.absolute(process.directory(), settings.getOrDefault("data_directory", folder));
         checkFolder(folder);
-        settings.forEach((name, value) -> {
-            if (NOT_SIMULATED.matcher(name).matches() && !value.matches("(?i)|off|0|none|(Etc/)?UTC|stderr")) {
-                process.notice("postgres: the setting " + name + " is not simulated, and is ignored");
-            }
-        });
+        settings.forEach(files::noticeIfIgnored);
         settings.put("data_directory", folder);
         settings.putIfAbsent("config_file", folder + "/postgresql.conf");
         settings.putIfAbsent("hba_file", folder + "/pg_hba.conf");
         settings.putIfAbsent("listen_addresses", "localhost");
         settings.put("server_version", LocalInstance.versionOf(context, Dialect.POSTGRES));
         return setupIn(folder);
+    }
+
+    /**
+     * The settings after a SIGHUP. What needs a restart stays as it is, and so does what the command line gave.
+     */
+    SortedMap<String, String> reread(Setup setup) {
+        SortedMap<String, String> given = readOptions();
+        PostgresFiles files = new PostgresFiles(context);
+        files.read(setup.settings().getOrDefault("config_file", setup.folder() + "/postgresql.conf"));
+        files.readAltered(setup.folder());
+        if (!files.problems.isEmpty()) {
+            PostgresLog.print(process, files.report("LOG", "; no changes were applied"));
+            return setup.settings();
+        }
+        setup.settings().forEach((name, value) -> {
+            if (files.settings.containsKey(name) || given.containsKey(name) || needsRestart(name)) {
+                settings.put(name, value);
+            } else {
+                PostgresLog.print(
+                        process, "LOG:  parameter \"" + name + "\" removed from configuration file, reset to default");
+            }
+        });
+        files.settings.forEach((name, value) -> {
+            String usual = ServerSettings.postgres(name)
+                    .map(ServerSettings.Postgres::usual)
+                    .orElse("");
+            boolean differs = !value.equals(settings.getOrDefault(name, usual));
+            if (differs && needsRestart(name)) {
+                files.complain(
+                        files.sourceOf(name),
+                        "parameter \"" + name + "\" cannot be changed without restarting the server");
+                PostgresLog.print(process, files.problems.get(files.problems.size() - 1));
+            } else if (differs && !given.containsKey(name)) {
+                settings.put(name, value);
+                files.noticeIfIgnored(name, value);
+                PostgresLog.print(process, "LOG:  parameter \"" + name + "\" changed to \"" + value + "\"");
+            }
+        });
+        if (!files.problems.isEmpty()) {
+            PostgresLog.print(process, files.verdict("LOG", "; unaffected changes were applied"));
+        }
+        return settings;
+    }
+
+    private static boolean needsRestart(String name) {
+        return ServerSettings.postgres(name)
+                .filter(ServerSettings.Postgres::needsRestart)
+                .isPresent();
     }
 
     /** Each rule as its kind, database, user, address and method. */
@@ -175,68 +214,13 @@ final class PostgresSetup {
                         process,
                         "FATAL:  " + (word.charAt(1) == 'c' ? "-c " : "--") + assignment + " requires a value");
             }
-            problemWith(parts.get(0).replace('-', '_'), parts.get(1), given).ifPresent(problem -> {
-                throw PostgresLog.fatal(process, "FATAL:  " + problem);
-            });
+            new PostgresFiles(context)
+                    .problemWith(parts.get(0).replace('-', '_'), parts.get(1), given)
+                    .ifPresent(problem -> {
+                        throw PostgresLog.fatal(process, "FATAL:  " + problem);
+                    });
         }
         return given;
-    }
-
-    private void readFile(String file) {
-        List<String> problems = new ArrayList<>();
-        List<String> lines;
-        try {
-            lines = process.files().read(file).text().lines().toList();
-        } catch (FileException e) {
-            throw new Failure(
-                    "postgres: could not access the server configuration file \"" + file + "\": "
-                            + e.reason().text(),
-                    2);
-        }
-        for (int index = 0; index < lines.size() && problems.size() < 100; index++) {
-            String text = Texts.truncate(lines.get(index), MAX_LINE_LENGTH, "").strip();
-            process.charge(1000 + 20L * text.length());
-            String place = "in file \"" + file + "\" line " + (index + 1);
-            Matcher line = LINE.matcher(text);
-            if (text.isEmpty() || text.startsWith("#")) {
-                continue;
-            }
-            if (!line.matches() || line.group(2) == null || line.group(3) != null) {
-                String near = !line.matches() ? text.substring(0, 1) : line.group(3);
-                problems.add("LOG:  syntax error " + place + ", near "
-                        + (near == null ? "end of line" : "token \"" + near + "\""));
-            } else {
-                problemWith(line.group(1), CharMatcher.is('\'').trimFrom(line.group(2)), settings)
-                        .ifPresent(problem ->
-                                problems.add("LOG:  " + problem + (problem.startsWith("unrec") ? " " + place : "")));
-            }
-        }
-        if (!problems.isEmpty()) {
-            problems.add("FATAL:  configuration file \"" + file + "\" contains errors");
-            throw PostgresLog.fatal(process, problems.toArray(String[]::new));
-        }
-    }
-
-    /** Keeps the setting if it has none. The names are those of PostgreSQL 17, so in another version an unknown one may be real. */
-    private Optional<String> problemWith(String written, String value, Map<String, String> kept) {
-        String name = Ascii.toLowerCase(written);
-        String type =
-                ServerSettings.postgres(name).map(ServerSettings.Postgres::type).orElse("");
-        if (type.isEmpty() && !name.contains(".") && !name.startsWith("include")) {
-            if (Release.of(context).major() == 17
-                    || !name.matches(
-                            "wal_keep_segments|stats_temp_directory|promote_trigger_file|vacuum_defer_cleanup_age|old_snapshot_threshold|force_parallel_mode|db_user_namespace|(io|autovacuum|oauth|ssl)_.*")) {
-                return Optional.of("unrecognized configuration parameter \"" + written + "\"");
-            }
-        } else if (type.equals("bool") && !value.matches("(?i)on|off|true|false|yes|no|[01tfyn]")) {
-            return Optional.of("parameter \"" + name + "\" requires a Boolean value");
-        } else if (type.matches("integer|real") && !value.matches("-?[\\d.]++\\s*+([kMGT]?B|[um]?s|min|h|d)?")) {
-            return Optional.of("invalid value for parameter \"" + name + "\": \"" + value + "\"");
-        }
-        if (kept.size() < MAX_ENTRIES) {
-            kept.put(name, Texts.truncate(value, MAX_LINE_LENGTH, ""));
-        }
-        return Optional.empty();
     }
 
     private void checkFolder(String folder) {

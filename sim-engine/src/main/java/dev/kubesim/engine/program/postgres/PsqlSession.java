@@ -43,7 +43,10 @@ final class PsqlSession extends SqlClient {
     private static final String NOT_SIMULATED =
             "a|echo-all b|echo-errors e|echo-queries E|echo-hidden H|html L|log-file= o|output= R|record-separator= s|single-step S|single-line T|table-attr= z 0";
     private static final Pattern REAL_COMMAND = Pattern.compile(
-            "[?!;]|d[a-zA-Z]{0,5}\\+?|[lz]\\+?|a|[CfhHpsTwr]|bind|cd|copy(right)?|crosstabview|e[fv]?|edit|el(if|se)|encoding|endif|errverbose|g(desc|etenv|exec|set|x)?|help|if|ir|lo_.*|o|out|password|prompt|pset|qecho|setenv|sf|sv|timing|unset|warn|watch");
+            "[?!;]|d[a-zA-Z]{0,5}\\+?|[lz]\\+?|a|[CfhHpsTwr]|bind|cd|copy(right)?|crosstabview|e[fv]?|edit|el(if|se)|encoding|endif|errverbose|g(desc|etenv|exec|set|x)?|help|if|ir|lo_.*|o|out|password|prompt|pset|qecho|setenv|sf|sv|timing|warn|watch");
+
+    private static final Pattern ARGUMENT = Pattern.compile("'((?:[^']++|'')*+)'|\\S++");
+    private static final int MAX_ARGUMENTS = 1000;
 
     private Libpq target = new Libpq("", "", "", "", "", "");
 
@@ -51,6 +54,7 @@ final class PsqlSession extends SqlClient {
     private @Nullable Libpq previous;
 
     private final PsqlFormat format = new PsqlFormat();
+    private final PsqlVariables variables = new PsqlVariables();
     private String ip = "";
     private boolean mayAskPassword;
     private boolean isQuiet;
@@ -148,8 +152,12 @@ final class PsqlSession extends SqlClient {
                 .omitEmptyStrings()
                 .splitToList(CharMatcher.is(';').trimTrailingFrom(command.text()));
         String name = CharMatcher.is('\\').trimLeadingFrom(words.get(0));
-        List<String> arguments =
-                words.stream().skip(1).map(CharMatcher.is('\'')::trimFrom).toList();
+        List<String> arguments = words.stream()
+                .skip(1)
+                .map(word -> word.startsWith(":")
+                        ? variables.expand(word, process)
+                        : CharMatcher.is('\'').trimFrom(word))
+                .toList();
         String first = arguments.stream().findFirst().orElse("");
         lastExitCode = 0;
         switch (name) {
@@ -171,17 +179,49 @@ final class PsqlSession extends SqlClient {
                                 + (target.isLocal() ? "via socket in \"" + target.host() : "on host \"" + target.host())
                                 + (target.isLocal() || target.host().equals(ip) ? "\"" : "\" (address \"" + ip + "\")")
                                 + " at port \"" + target.port() + "\".");
-            case "echo" -> process.stdout().println(String.join(" ", arguments));
+            case "echo" -> process.stdout().println(String.join(" ", valuesOf(command, process)));
             case "i", "include" -> include(process, command, first);
             case "x" -> {
                 format.isExpanded = first.isEmpty() ? !format.isExpanded : first.equals("on");
                 process.stdout()
                         .print(isQuiet ? "" : "Expanded display is " + (format.isExpanded ? "on.\n" : "off.\n"));
             }
-            case "set" -> set(process, String.join("=", arguments));
+            case "set" -> {
+                List<String> values = valuesOf(command, process);
+                if (command.text().contains("`")) {
+                    skip(process, "psql: a command in backquotes is not simulated");
+                } else {
+                    set(
+                            process,
+                            values.isEmpty() ? "" : first + "=" + String.join("", values.subList(1, values.size())));
+                }
+            }
+            case "unset" -> {
+                variables.unset(first);
+                stopsOnError &= !first.equals("ON_ERROR_STOP");
+            }
             case "restrict", "unrestrict" -> {}
             default -> refuse(process, command, name);
         }
+    }
+
+    /** A command's arguments, of which one in quotes may hold blanks. */
+    private List<String> valuesOf(Piece command, Context process) {
+        process.charge(50L * command.text().length());
+        return ARGUMENT.matcher(command.text())
+                .results()
+                .skip(1)
+                .map(found -> found.group(1) == null
+                        ? variables.expand(found.group(), process)
+                        : found.group(1).replace("''", "'"))
+                .limit(MAX_ARGUMENTS)
+                .toList();
+    }
+
+    /** What -c gives goes to the server as it is. */
+    @Override
+    protected String textOf(Context process, Piece statement) {
+        return statement.line() == 0 ? statement.text() : variables.expand(statement.text(), process);
     }
 
     @Override
@@ -279,12 +319,15 @@ final class PsqlSession extends SqlClient {
         }
     }
 
-    /** Other variables matter only where a statement uses one, which gives a notice. */
     private void set(Context process, String assignment) {
+        List<String> parts = Splitter.on('=').limit(2).splitToList(assignment);
+        if (parts.size() == 2) {
+            variables.set(parts.get(0), parts.get(1));
+        }
         if (assignment.startsWith("ON_ERROR_STOP")) {
             stopsOnError = !assignment.matches("(?i).*=(0|off|false|no)");
         } else if (assignment.matches("(AUTOCOMMIT|ECHO|VERBOSITY|ON_ERROR_ROLLBACK|QUIET|PROMPT.)\\b.*|")) {
-            process.notice("psql: its variables are not simulated, but for ON_ERROR_STOP");
+            process.notice("psql: the variables that steer it are not simulated, but for ON_ERROR_STOP");
         }
     }
 

@@ -25,8 +25,9 @@ final class Call {
         this.expiryMillis = client.isReplay ? Long.MIN_VALUE : instance.now();
     }
 
+    /** The command's own name, whatever clients must call it. Files and replicas are given that. */
     String name() {
-        return keyword(0);
+        return client.isReplay ? keyword(0) : instance.configuration().commandCalled(keyword(0));
     }
 
     String word(int index) {
@@ -126,7 +127,11 @@ final class Call {
         if (hasSucceeded && !written.isEmpty()) {
             keyspace().mayGrowBy(words);
             instance.server().changes += written.size();
-            instance.server().propagate(client.database, Reply.strings(words).encoded() + expiries);
+            List<String> passedOn = new ArrayList<>(words);
+            if (!name().equals(keyword(0))) {
+                passedOn.set(0, name());
+            }
+            instance.server().propagate(client.database, Reply.strings(passedOn).encoded() + expiries);
         }
     }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** redis-cli's command line. Its options end at the first word that is none. */
 final class CliOptions {
     private static final ImmutableSet<String> NOT_SIMULATED = Vocabulary.of("""
-            -s -3 -4 -6 -d -D -X --tls --sni --cacert --cacertdir --insecure --cert --key --csv --json --quoted-json --quoted-input --askpass --stat --latency
+            -s -3 -4 -6 -d -D -X --tls --sni --cacert --cacertdir --insecure --cert --key --json --quoted-json --quoted-input --askpass --stat --latency
             --latency-history --latency-dist --lru-test --replica --rdb --functions-rdb --pipe --bigkeys --memkeys --keystats --hotkeys --intrinsic-latency --eval
             --ldb --cluster --verbose --help --show-pushes""");
     private static final Pattern URI =
@@ -40,6 +40,7 @@ final class CliOptions {
     long intervalMillis;
     long patienceMillis = Station.FOR_EVER;
     boolean isRaw;
+    boolean isCsv;
     boolean exitsOnError;
     boolean takesInput;
     boolean scans;
@@ -76,6 +77,7 @@ final class CliOptions {
     private boolean readFlag(String word) {
         switch (word) {
             case "--raw", "--no-raw" -> isRaw = word.equals("--raw");
+            case "--csv" -> isCsv = true;
             case "-e" -> exitsOnError = true;
             case "-x" -> takesInput = true;
             case "--scan" -> scans = true;

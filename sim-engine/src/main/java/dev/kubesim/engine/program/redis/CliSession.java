@@ -178,9 +178,7 @@ final class CliSession {
             process.stdout().write(Reply.bytes(reply.text()));
         } else if (!options.scans || reply.isError() || !reply.items().isEmpty()) {
             process.charge(20 * reply.size());
-            process.stdout()
-                    .write(Reply.bytes(
-                            (options.isRaw ? ReplyFormat.raw(reply) : ReplyFormat.readable(reply, "")) + "\n"));
+            process.stdout().write(Reply.bytes(ReplyFormat.of(reply, options) + "\n"));
         }
         if (name.equals("select") && reply.equals(Reply.OK)) {
             database = Integer.parseInt(question.words().get(1));

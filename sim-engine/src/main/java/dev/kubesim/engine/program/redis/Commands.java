@@ -48,6 +48,10 @@ final class Commands {
         return all.buildOrThrow();
     }
 
+    static boolean exists(String name) {
+        return ALL.containsKey(name) || REAL.contains(name);
+    }
+
     static Reply run(Instance instance, Client client, List<String> words) {
         instance.process().charge(1500 + 4 * Item.bytesOf(words));
         Call call = new Call(instance, client, words);
@@ -95,9 +99,7 @@ final class Commands {
     private static Command admit(Call call) {
         String name = call.name();
         Command command = ALL.get(name);
-        if (command == null
-                && !REAL.contains(name)
-                && !OF_A_MODULE.matcher(name).matches()) {
+        if (!exists(name) && !OF_A_MODULE.matcher(name).matches()) {
             String arguments = call.from(1).stream()
                     .limit(64)
                     .map(word -> "'" + Texts.truncate(word, 128, "") + "' ")

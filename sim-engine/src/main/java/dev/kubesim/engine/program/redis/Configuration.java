@@ -42,6 +42,7 @@ final class Configuration {
             Pattern.compile("maxmemory|.*-(size|limit|len|value|bytes|clients|buffer)");
     private static final Pattern SIZE = Pattern.compile("(\\d{1,15})(?:([kmg])(b?)|b)?");
     private static final int MAX_VALUE_LENGTH = 4096;
+    private static final String RENAMED = "rename-command ";
 
     private final SortedMap<String, String> given = new TreeMap<>();
 
@@ -51,6 +52,26 @@ final class Configuration {
     String get(String name) {
         String current = OLD_NAMES.getOrDefault(name, name);
         return given.getOrDefault(current, DEFAULTS.getOrDefault(current, ""));
+    }
+
+    /** The command that clients reach under that name, in lower case; "" if rename-command has taken it away. */
+    String commandCalled(String name) {
+        return given.getOrDefault(RENAMED + name, name);
+    }
+
+    /** @param wanted "" to leave it without a name */
+    void renameCommand(String name, String wanted) {
+        String command = commandCalled(name);
+        require(Commands.exists(command), "No such command in rename-command");
+        require(wanted.length() <= MAX_VALUE_LENGTH, "kubesim: a value holds at most " + MAX_VALUE_LENGTH + " bytes");
+        given.remove(RENAMED + name);
+        if (Commands.exists(name)) {
+            given.put(RENAMED + name, "");
+        }
+        if (!wanted.isEmpty()) {
+            require(!Commands.exists(commandCalled(wanted)), "Target command name already exists");
+            given.put(RENAMED + wanted, command);
+        }
     }
 
     boolean isGiven(String name) {

@@ -20,7 +20,7 @@ import java.util.List;
 final class ConfigurationReader {
     private static final int MAX_INCLUDES = 16;
     private static final int MAX_UNRESOLVED = 100;
-    private static final ImmutableSet<String> NOT_SIMULATED = Vocabulary.of("user rename-command loadmodule");
+    private static final ImmutableSet<String> NOT_SIMULATED = Vocabulary.of("user loadmodule");
 
     /** Earlier versions had these, and later ones pass over them. */
     private static final ImmutableSet<String> RETIRED = Vocabulary.of(
@@ -114,6 +114,11 @@ final class ConfigurationReader {
                         "an include with a wildcard, or more than " + MAX_INCLUDES + " of them, is not simulated");
             }
             readLines(contentOf(Reply.toUnicode(value)));
+        } else if (name.equals("rename-command")) {
+            if (words.size() != 3) {
+                throw new Refusal("Bad directive or wrong number of arguments");
+            }
+            configuration.renameCommand(Ascii.toLowerCase(words.get(1)), Ascii.toLowerCase(words.get(2)));
         } else if (NOT_SIMULATED.contains(name)) {
             process.notice("redis-server: the directive \"" + name + "\" is not simulated, and is ignored");
         } else if (Configuration.DEFAULTS.containsKey(name)) {

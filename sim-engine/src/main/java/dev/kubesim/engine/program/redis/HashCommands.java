@@ -9,8 +9,11 @@ import static dev.kubesim.engine.program.redis.Item.Type.SET;
 import com.google.common.primitives.Longs;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 
 /** The commands for hashes and sets. */
 final class HashCommands {
@@ -37,11 +40,23 @@ final class HashCommands {
         table.add("hexists", 3, READ, call -> Reply.of(read(call, HASH).containsKey(call.word(2))));
         table.add("hdel", -3, REMOVE, call -> remove(call, HASH));
         table.add("hincrby", 4, GROW, HashCommands::increase);
+        table.add("hincrbyfloat", 4, GROW, HashCommands::increaseDecimal);
         table.add("sadd", -3, GROW, HashCommands::add);
         table.add("srem", -3, REMOVE, call -> remove(call, SET));
         table.add("scard", 2, READ, call -> Reply.of(read(call, SET).size()));
         table.add("sismember", 3, READ, call -> Reply.of(read(call, SET).containsKey(call.word(2))));
-        table.add("smembers", 2, READ, HashCommands::members);
+        table.add("smembers", 2, READ, call -> members(call, read(call, SET).keySet()));
+        table.add(
+                "smismember",
+                -3,
+                READ,
+                call -> Reply.array(call.from(2).stream()
+                        .map(member -> Reply.of(read(call, SET).containsKey(member)))
+                        .toList()));
+        table.add("sinter", -2, READ, call -> combine(call, (all, next) -> all.retainAll(next)));
+        table.add("sunion", -2, READ, call -> combine(call, (all, next) -> all.addAll(next)));
+        table.add("sdiff", -2, READ, call -> combine(call, (all, next) -> all.removeAll(next)));
+        table.add("smove", 4, REMOVE, HashCommands::move);
     }
 
     private static Map<String, String> read(Call call, Item.Type type) {
@@ -93,9 +108,37 @@ final class HashCommands {
         return Reply.of(value);
     }
 
+    private static Reply increaseDecimal(Call call) {
+        call.charge(5000);
+        String value = StringCommands.decimalSum(
+                read(call, HASH).getOrDefault(call.word(2), "0"), call.word(3), "ERR hash value is not a float");
+        write(call, HASH).put(call.word(2), value);
+        return Reply.bulk(value);
+    }
+
+    private static Reply combine(Call call, BiConsumer<Set<String>, Set<String>> step) {
+        Set<String> all = new LinkedHashSet<>(read(call, SET).keySet());
+        for (String key : call.from(2)) {
+            Set<String> next = call.read(key, SET).fields.keySet();
+            call.charge(100L * (all.size() + next.size()));
+            step.accept(all, next);
+        }
+        return members(call, all);
+    }
+
+    private static Reply move(Call call) {
+        call.find(call.word(2), SET);
+        boolean isMember = read(call, SET).containsKey(call.word(3));
+        if (isMember) {
+            write(call, SET).remove(call.word(3));
+            call.write(call.word(2), SET).fields.put(call.word(3), "");
+        }
+        return Reply.of(isMember);
+    }
+
     /** Redis keeps a set of integers in order. */
-    private static Reply members(Call call) {
-        List<String> members = new ArrayList<>(read(call, SET).keySet());
+    private static Reply members(Call call, Set<String> set) {
+        List<String> members = new ArrayList<>(set);
         call.charge(400L * members.size());
         if (members.stream().allMatch(member -> Longs.tryParse(member) != null)) {
             members.sort(Comparator.comparingLong(Long::parseLong));

@@ -38,6 +38,15 @@ final class Item {
         return item;
     }
 
+    Item copy() {
+        Item copy = of(type);
+        copy.text = text;
+        copy.list.addAll(list);
+        copy.fields.putAll(fields);
+        copy.expiresAtMillis = expiresAtMillis;
+        return copy;
+    }
+
     boolean isEmptyCollection() {
         return type != Type.STRING && list.isEmpty() && fields.isEmpty();
     }

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.program.redis;
 
+import static dev.kubesim.engine.program.redis.Commands.Access.GROW;
 import static dev.kubesim.engine.program.redis.Commands.Access.READ;
 import static dev.kubesim.engine.program.redis.Commands.Access.REMOVE;
 
@@ -39,6 +40,8 @@ final class KeyCommands {
         table.add("scan", -2, READ, KeyCommands::scan);
         table.add("dbsize", 1, READ, call -> Reply.of(matching(call, "*").size()));
         table.add("rename", 3, REMOVE, KeyCommands::rename);
+        table.add("renamenx", 3, REMOVE, KeyCommands::renameIfAbsent);
+        table.add("copy", -3, GROW, KeyCommands::copy);
         table.add("flushdb", -1, REMOVE, call -> flush(call, false));
         table.add("flushall", -1, REMOVE, call -> flush(call, true));
         table.add("expire", -3, REMOVE, call -> expire(call, call.instance.now(), 1000));
@@ -98,6 +101,36 @@ final class KeyCommands {
         call.remove(call.word(1));
         call.put(call.word(2), item);
         return Reply.OK;
+    }
+
+    private static Reply renameIfAbsent(Call call) {
+        boolean isTaken =
+                call.find(call.word(1)).isPresent() && call.find(call.word(2)).isPresent();
+        if (!isTaken) {
+            rename(call);
+        }
+        return Reply.of(!isTaken);
+    }
+
+    private static Reply copy(Call call) {
+        boolean replaces = call.words.size() == 4 && call.keyword(3).equals("replace");
+        if (call.words.size() > 3 && !replaces) {
+            throw call.words.size() > 4 ? Refusal.notSimulated("COPY to another database") : Refusal.syntax();
+        } else if (call.word(1).equals(call.word(2))) {
+            throw new Refusal("ERR source and destination objects are the same");
+        }
+        Optional<Item> source = call.find(call.word(1))
+                .filter(item -> replaces || call.find(call.word(2)).isEmpty());
+        source.ifPresent(item -> {
+            List<String> contents = item.contents();
+            call.charge(4 * Item.bytesOf(contents));
+            if (!call.client.isReplay) {
+                Memory.makeRoom(call.instance, contents);
+            }
+            call.keyspace().mayGrowBy(contents);
+            call.put(call.word(2), item.copy());
+        });
+        return Reply.of(source.isPresent());
     }
 
     private static Reply flush(Call call, boolean all) {

@@ -19,6 +19,10 @@ final class ListCommands {
     static void addTo(Commands.Table table) {
         table.add("lpush", -3, GROW, call -> push(call, call.word(1), call.from(2), true));
         table.add("rpush", -3, GROW, call -> push(call, call.word(1), call.from(2), false));
+        table.add("lpushx", -3, GROW, call -> pushIfPresent(call, true));
+        table.add("rpushx", -3, GROW, call -> pushIfPresent(call, false));
+        table.add("linsert", 5, GROW, ListCommands::insert);
+        table.add("lpos", -3, READ, ListCommands::find);
         table.add("lpop", -2, REMOVE, call -> pop(call, true));
         table.add("rpop", -2, REMOVE, call -> pop(call, false));
         table.add("llen", 2, READ, call -> Reply.of(read(call, call.word(1)).size()));
@@ -49,6 +53,37 @@ final class ListCommands {
         List<String> list = write(call, key);
         list.addAll(left ? 0 : list.size(), left ? Lists.reverse(values) : values);
         return Reply.of(list.size());
+    }
+
+    private static Reply pushIfPresent(Call call, boolean left) {
+        return read(call, call.word(1)).isEmpty() ? Reply.of(0) : push(call, call.word(1), call.from(2), left);
+    }
+
+    private static int indexOf(Call call, String value) {
+        List<String> list = read(call, call.word(1));
+        call.charge((20L + value.length()) * list.size());
+        return list.indexOf(value);
+    }
+
+    private static Reply insert(Call call) {
+        if (!call.keyword(2).matches("before|after")) {
+            throw Refusal.syntax();
+        }
+        int pivot = indexOf(call, call.word(3));
+        if (pivot < 0) {
+            return Reply.of(read(call, call.word(1)).isEmpty() ? 0 : -1);
+        }
+        List<String> list = write(call, call.word(1));
+        list.add(call.keyword(2).equals("after") ? pivot + 1 : pivot, call.word(4));
+        return Reply.of(list.size());
+    }
+
+    private static Reply find(Call call) {
+        if (call.words.size() > 3) {
+            throw Refusal.notSimulated("LPOS with options");
+        }
+        int index = indexOf(call, call.word(2));
+        return index < 0 ? Reply.NIL : Reply.of(index);
     }
 
     private static List<String> take(Call call, String key, boolean left, long count) {

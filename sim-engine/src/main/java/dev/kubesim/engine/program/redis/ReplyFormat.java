@@ -6,9 +6,23 @@ import com.google.common.base.Strings;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** How redis-cli prints a reply: for a person, or raw for a pipe. */
+/** How redis-cli prints a reply: for a person, raw for a pipe, or as CSV. */
 final class ReplyFormat {
     private ReplyFormat() {}
+
+    static String of(Reply reply, CliOptions options) {
+        return options.isCsv && !options.scans ? csv(reply) : options.isRaw ? raw(reply) : readable(reply, "");
+    }
+
+    private static String csv(Reply reply) {
+        return switch (reply.type()) {
+            case STATUS, BULK -> Words.quote(reply.text());
+            case ERROR -> "ERROR," + Words.quote(reply.text());
+            case INTEGER -> reply.text();
+            case NIL, NIL_ARRAY -> "NULL";
+            case ARRAY -> reply.items().stream().map(ReplyFormat::csv).collect(joining(","));
+        };
+    }
 
     static String raw(Reply reply) {
         return switch (reply.type()) {

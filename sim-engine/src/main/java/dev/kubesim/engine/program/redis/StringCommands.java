@@ -4,10 +4,17 @@ import static dev.kubesim.engine.program.redis.Commands.Access.GROW;
 import static dev.kubesim.engine.program.redis.Commands.Access.READ;
 import static dev.kubesim.engine.program.redis.Commands.Access.REMOVE;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The commands for strings and counters. */
 final class StringCommands {
+    private static final String NO_FLOAT = "ERR value is not a valid float";
+    private static final Pattern DECIMAL =
+            Pattern.compile("[-+]?(\\d{1,200}+(\\.\\d{0,100}+)?|\\.\\d{1,100}+)([eE][-+]?\\d{1,2}+)?");
+
     private StringCommands() {}
 
     static void addTo(Commands.Table table) {
@@ -18,6 +25,7 @@ final class StringCommands {
         table.add("psetex", 4, GROW, call -> store(call, call.word(3), expiry(call, 2, "px"), Reply.OK));
         table.add("getset", 3, GROW, call -> store(call, call.word(2), Item.NEVER, get(call)));
         table.add("getdel", 2, REMOVE, StringCommands::take);
+        table.add("getex", -2, REMOVE, StringCommands::getAndExpire);
         table.add("mget", -2, READ, StringCommands::getMany);
         table.add("mset", -3, GROW, StringCommands::setMany);
         table.add(
@@ -25,6 +33,9 @@ final class StringCommands {
                 2,
                 READ,
                 call -> Reply.of(call.read(call.word(1), Item.Type.STRING).text.length()));
+        table.add("msetnx", -3, GROW, StringCommands::setManyIfAbsent);
+        table.add("getrange", 4, READ, StringCommands::range);
+        table.add("incrbyfloat", 3, GROW, StringCommands::increaseDecimal);
         table.add("append", 3, GROW, StringCommands::append);
         table.add("incr", 2, GROW, call -> increase(call, 1));
         table.add("decr", 2, GROW, call -> increase(call, -1));
@@ -38,6 +49,50 @@ final class StringCommands {
         } catch (ArithmeticException e) {
             throw new Refusal("ERR increment or decrement would overflow");
         }
+    }
+
+    /** Redis adds long doubles and prints 17 decimals, so 0.1 and 0.2 make 0.3. */
+    static String decimalSum(String value, String increment, String complaintAboutValue) {
+        if (!DECIMAL.matcher(increment).matches()) {
+            throw new Refusal(NO_FLOAT);
+        } else if (!DECIMAL.matcher(value).matches()) {
+            throw new Refusal(complaintAboutValue);
+        }
+        return new BigDecimal(value)
+                .add(new BigDecimal(increment))
+                .setScale(17, RoundingMode.HALF_EVEN)
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    private static Reply increaseDecimal(Call call) {
+        call.charge(5000);
+        String old =
+                call.find(call.word(1), Item.Type.STRING).map(item -> item.text).orElse("0");
+        String value = decimalSum(old, call.word(2), NO_FLOAT);
+        call.write(call.word(1), Item.Type.STRING).text = value;
+        return Reply.bulk(value);
+    }
+
+    private static Reply range(Call call) {
+        String text = call.read(call.word(1), Item.Type.STRING).text;
+        long first = call.integer(2);
+        long last = call.integer(3);
+        long start = first < 0 ? Math.max(0, text.length() + first) : first;
+        long end = Math.min(text.length() - 1, last < 0 ? Math.max(0, text.length() + last) : last);
+        return Reply.bulk(
+                start > end || (last < 0 && first < 0 && first > last)
+                        ? ""
+                        : text.substring((int) start, (int) end + 1));
+    }
+
+    private static Reply setManyIfAbsent(Call call) {
+        boolean isFree =
+                call.pairs(1).stream().allMatch(pair -> call.find(pair.get(0)).isEmpty());
+        if (isFree) {
+            setMany(call);
+        }
+        return Reply.of(isFree);
     }
 
     private static Reply get(Call call) {
@@ -92,6 +147,18 @@ final class StringCommands {
 
     private static Reply setIfAbsent(Call call) {
         return call.find(call.word(1)).isPresent() ? Reply.of(0) : store(call, call.word(2), Item.NEVER, Reply.of(1));
+    }
+
+    private static Reply getAndExpire(Call call) {
+        boolean persists = call.words.size() == 3 && call.keyword(2).equals("persist");
+        boolean expires = call.words.size() == 4 && call.keyword(2).matches("[ep]x(at)?");
+        if (call.words.size() > 2 && !persists && !expires) {
+            throw Refusal.syntax();
+        }
+        Reply value = get(call);
+        return value.equals(Reply.NIL) || !(persists || expires)
+                ? value
+                : store(call, value.text(), persists ? Item.NEVER : expiry(call, 3, call.keyword(2)), value);
     }
 
     private static Reply take(Call call) {

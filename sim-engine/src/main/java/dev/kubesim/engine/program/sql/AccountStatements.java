@@ -2,11 +2,11 @@ package dev.kubesim.engine.program.sql;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import com.google.common.collect.Streams;
 import dev.kubesim.engine.program.database.Release;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -195,22 +195,61 @@ final class AccountStatements {
         return new Catalog.Account(account.name(), account.host(), passwordHash.orElse(account.passwordHash()), kept);
     }
 
+    /** What it owns or has privileges for within a database. */
+    private List<String> objectsOf(String role, String database, List<Catalog.Target> granted) {
+        List<String> objects = new ArrayList<>();
+        if (granted.contains(new Catalog.Target(Catalog.Scope.SCHEMA, database, ""))) {
+            objects.add("privileges for schema public");
+        }
+        for (Table table : execution.catalog().tables) {
+            if (table.database.equals(database)) {
+                boolean owns = table.owner.equals(role);
+                String relation = owns ? "owner of " : "privileges for ";
+                if (owns || granted.contains(Catalog.Target.of(Catalog.Scope.SEQUENCE, table))) {
+                    table.columns.stream()
+                            .filter(column -> column.numbering() != Column.Numbering.NONE)
+                            .forEach(column -> objects.add(relation + "sequence " + table.sequenceOf(column)));
+                }
+                if (owns || granted.contains(Catalog.Target.of(Catalog.Scope.TABLE, table))) {
+                    objects.add(relation + "table " + table.name);
+                }
+            }
+        }
+        return objects;
+    }
+
+    /** The real order is that in which the objects were made, which is kept only for tables. */
     private void requireUnused(String role) {
         Catalog catalog = execution.catalog();
         if (role.equals(execution.session().user)) {
             throw SqlError.postgres("current user cannot be dropped");
         }
-        List<String> uses = Streams.concat(
-                        Maps.filterValues(catalog.databases, role::equals).keySet().stream()
-                                .map(name -> "owner of database " + name),
-                        catalog.grants.stream()
-                                .filter(grant -> grant.account().equals(role))
-                                .map(grant -> "privileges for " + Privileges.describe(grant.target())),
-                        catalog.tables.stream()
-                                .filter(table -> table.owner.equals(role))
-                                .map(table -> "owner of table " + table.name))
+        List<Catalog.Target> granted = catalog.grants.stream()
+                .filter(grant -> grant.account().equals(role))
+                .map(Catalog.Grant::target)
                 .distinct()
                 .toList();
+        List<String> uses = new ArrayList<>();
+        List<String> elsewhere = new ArrayList<>();
+        List<String> oldestFirst = catalog.databases.keySet().stream()
+                .sorted(Comparator.comparing(name -> !name.equals("postgres")))
+                .toList();
+        for (String database : oldestFirst) {
+            execution.charge(60L * (granted.size() + catalog.tables.size()));
+            if (role.equals(catalog.databases.get(database))) {
+                uses.add("owner of database " + database);
+            } else if (granted.contains(new Catalog.Target(Catalog.Scope.DATABASE, database, ""))) {
+                uses.add("privileges for database " + database);
+            }
+            List<String> objects = objectsOf(role, database, granted);
+            if (database.equals(execution.session().database)) {
+                uses.addAll(objects);
+            } else if (!objects.isEmpty()) {
+                elsewhere.add(
+                        objects.size() + (objects.size() == 1 ? " object" : " objects") + " in database " + database);
+            }
+        }
+        uses.addAll(elsewhere);
         if (!uses.isEmpty()) {
             throw SqlError.postgres(
                     "role \"" + role + "\" cannot be dropped because some objects depend on it",

@@ -4,10 +4,13 @@ import com.google.common.primitives.Longs;
 import dev.kubesim.engine.text.EditDistance;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the expressions of one statement against its table, before any row is read, and makes formulas of them. */
 final class Binder {
@@ -17,6 +20,7 @@ final class Binder {
         WHERE("where clause", "WHERE"),
         ORDER("order clause", "ORDER BY"),
         GROUP("group statement", "GROUP BY"),
+        HAVING("having clause", "HAVING"),
         VALUES("field list", "VALUES"),
         SET("field list", "SET");
 
@@ -29,6 +33,9 @@ final class Binder {
         }
     }
 
+    /** What stands before a column that MySQL's VALUES() names. */
+    static final String VALUES = "VALUES()";
+
     final Execution execution;
 
     /** Every column that has been named, and those of them that a result shows outside any aggregate. */
@@ -40,6 +47,18 @@ final class Binder {
 
     /** The rows that the aggregates are now asked about. */
     List<Row> group = List.of();
+
+    /** The statement around it, if it is a subquery's. */
+    @Nullable
+    Binder outer;
+
+    /** The result's columns, which MySQL lets HAVING name. */
+    final Map<String, Formula> labels = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    /** In an upsert: the row that could not be inserted, and what the statement calls it. */
+    Row proposed = Row.EMPTY;
+
+    String proposedName = "";
 
     private final Table table;
     private final String alias;
@@ -62,11 +81,15 @@ final class Binder {
     }
 
     Predicate<Row> filter(Optional<Expression> condition) {
+        return filter(condition, Clause.WHERE);
+    }
+
+    Predicate<Row> filter(Optional<Expression> condition, Clause where) {
         if (condition.isEmpty()) {
             return row -> true;
         }
-        clause = Clause.WHERE;
-        Formula formula = condition(condition.get(), "WHERE");
+        clause = where;
+        Formula formula = condition(condition.get(), where.keyword);
         return row -> formula.of(row).filter(execution.values()::isTrue).isPresent();
     }
 
@@ -80,6 +103,7 @@ final class Binder {
             case OPERATOR -> new Operators(this).bind(expression);
             case CALL -> new Functions(this).bind(expression);
             case CAST -> convert(expression.operand(0), bind(expression.operand(0)), expression.type());
+            case SUBQUERY -> new Subqueries(this).bind(expression);
             case STAR, DEFAULT -> throw execution.notSimulated("* or DEFAULT within an expression");
         };
         return new Formula(formula.type(), row -> {
@@ -113,7 +137,7 @@ final class Binder {
     }
 
     Formula aggregated(Expression call) {
-        if (isInAggregate || (clause != Clause.SELECT && clause != Clause.ORDER)) {
+        if (isInAggregate || !seesGroups()) {
             throw execution.error(Problem.MISPLACED_AGGREGATE, clause.keyword).at(call.token());
         }
         hasAggregate = true;
@@ -133,10 +157,32 @@ final class Binder {
         return index;
     }
 
+    private boolean seesGroups() {
+        return clause == Clause.SELECT || clause == Clause.ORDER || clause == Clause.HAVING;
+    }
+
+    private boolean knows(Expression column) {
+        return (column.qualifier().isEmpty()
+                        ? table.indexOf(column.name(), execution) >= 0
+                        : column.qualifier().equals(alias))
+                || (outer != null && outer.knows(column));
+    }
+
     private Formula column(Expression expression) {
+        String qualifier = expression.qualifier();
+        Formula labelled = labels.get(expression.name());
+        if (labelled != null && clause == Clause.HAVING && !isInAggregate && qualifier.isEmpty()) {
+            return labelled;
+        } else if (!proposedName.isEmpty() && (qualifier.equals(proposedName) || qualifier.equals(VALUES))) {
+            int index = indexOf(Expression.leaf(Expression.Form.COLUMN, expression.token(), expression.name()));
+            return new Formula(table.columns.get(index).type(), row -> proposed.cell(index));
+        }
         int index = indexOf(expression);
+        if (!proposedName.isEmpty() && !proposedName.equals(VALUES) && qualifier.isEmpty()) {
+            throw execution.error(Problem.AMBIGUOUS, expression.name()).at(expression.token());
+        }
         used.add(index);
-        if (!isInAggregate && (clause == Clause.SELECT || clause == Clause.ORDER)) {
+        if (!isInAggregate && seesGroups()) {
             shown.add(expression);
         }
         return new Formula(table.columns.get(index).type(), row -> row.cell(index));
@@ -150,7 +196,11 @@ final class Binder {
 
     private RuntimeException unknown(Expression column) {
         String full = column.qualifier().isEmpty() ? column.name() : column.qualifier() + "." + column.name();
-        if (table.isSystem()) {
+        if (outer != null && outer.knows(column)) {
+            return execution.notSimulated("a subquery that names a column of the statement around it");
+        } else if (column.qualifier().equals(VALUES)) {
+            return execution.notSimulated("VALUES() outside ON DUPLICATE KEY UPDATE");
+        } else if (table.isSystem()) {
             return execution.notSimulated("the column " + full + " of " + table.name);
         } else if (!execution.isPostgres()) {
             return SqlError.mysql(

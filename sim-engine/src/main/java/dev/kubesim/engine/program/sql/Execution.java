@@ -18,6 +18,9 @@ public final class Execution implements Work {
         Outcome run();
     }
 
+    /** The file of the table that the statement is writing, or 0. */
+    int writtenFile;
+
     private final SqlInstance instance;
     private final Session session;
     private final DataFolder folder = new DataFolder(this);
@@ -43,6 +46,7 @@ public final class Execution implements Work {
             }
             for (Action action : actions) {
                 folder.requireRoomInTransaction();
+                writtenFile = 0;
                 outcomes.add(annotated(action.run()));
             }
             endBatch(true);

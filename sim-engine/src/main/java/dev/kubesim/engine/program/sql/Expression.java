@@ -1,15 +1,24 @@
 package dev.kubesim.engine.program.sql;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An expression as it was written.
  *
  * @param name an operator, or the name of a column, function or variable, or a literal's value
- * @param qualifier the table that a column was named with, or ""
+ * @param qualifier the table that a column was named with, "distinct" for such an aggregate, or ""
  * @param type of a literal, or of a cast's result
+ * @param query that of a subquery, whose name is "value", "exists" or "in"
  */
-record Expression(Form form, Token token, String name, String qualifier, Type type, List<Expression> operands) {
+record Expression(
+        Form form,
+        Token token,
+        String name,
+        String qualifier,
+        Type type,
+        List<Expression> operands,
+        @Nullable Select query) {
     enum Form {
         LITERAL,
         NULL,
@@ -19,7 +28,12 @@ record Expression(Form form, Token token, String name, String qualifier, Type ty
         DEFAULT,
         OPERATOR,
         CALL,
-        CAST
+        CAST,
+        SUBQUERY
+    }
+
+    Expression(Form form, Token token, String name, String qualifier, Type type, List<Expression> operands) {
+        this(form, token, name, qualifier, type, operands, null);
     }
 
     static Expression leaf(Form form, Token token, String name) {

@@ -5,7 +5,9 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import dev.kubesim.engine.program.database.Vocabulary;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Reads an expression, from the operators that bind least to those that bind most. */
@@ -16,22 +18,28 @@ final class ExpressionParser {
     private static final ImmutableSet<String> CALLED_BARE =
             Vocabulary.of("current_timestamp current_date current_user localtimestamp");
 
+    private static final int MAX_SUBQUERY_DEPTH = 4;
+
     private final Tokens tokens;
     private final Execution execution;
-    private int operators;
+    private final boolean isDefault;
 
-    private ExpressionParser(Tokens tokens, Execution execution) {
+    private ExpressionParser(Tokens tokens, Execution execution, boolean isDefault) {
+        this.isDefault = isDefault;
+        if (tokens.subqueries == 0) {
+            tokens.operators = 0;
+        }
         this.tokens = tokens;
         this.execution = execution;
     }
 
     static Expression read(Tokens tokens, Execution execution) {
-        return new ExpressionParser(tokens, execution).disjunction();
+        return new ExpressionParser(tokens, execution, false).disjunction();
     }
 
     /** Without comparisons, so that a NOT NULL after a default is not taken for a part of it. */
     static Expression readDefault(Tokens tokens, Execution execution) {
-        return new ExpressionParser(tokens, execution).sum();
+        return new ExpressionParser(tokens, execution, true).sum();
     }
 
     private Expression disjunction() {
@@ -72,11 +80,15 @@ final class ExpressionParser {
             case "null", "true", "false" -> Expression.operator(token, "is " + word, left);
             case "like", "ilike" -> Expression.operator(token, word, left, sum());
             case "in" ->
-                Expression.operator(
-                        token,
-                        word,
-                        Lists.asList(left, tokens.parenthesized(this::sum).toArray(Expression[]::new))
-                                .toArray(Expression[]::new));
+                isAtSubquery()
+                        ? subquery(token, "in", List.of(left))
+                        : Expression.operator(
+                                token,
+                                word,
+                                Lists.asList(
+                                                left,
+                                                tokens.parenthesized(this::sum).toArray(Expression[]::new))
+                                        .toArray(Expression[]::new));
             case "between" -> {
                 Expression least = Expression.operator(token, ">=", left, sum());
                 tokens.expect("and");
@@ -118,7 +130,9 @@ final class ExpressionParser {
 
     private Expression primary() {
         Token token = tokens.peek();
-        if (tokens.accept("(")) {
+        if (isAtSubquery()) {
+            return subquery(token, "value", List.of());
+        } else if (tokens.accept("(")) {
             Expression inner = disjunction();
             if (tokens.peek().is(",")) {
                 throw tokens.notSimulated("a row of values in an expression");
@@ -126,19 +140,50 @@ final class ExpressionParser {
             tokens.expect(")");
             return inner;
         } else if (token.is("select") && tokens.peek(-1).is("(")) {
-            throw tokens.notSimulated("a subquery");
+            throw tokens.notSimulated("a subquery in that place");
         }
         return switch (token.kind()) {
             case STRING -> Expression.literal(tokens.take(), token.text(), Type.UNKNOWN);
             case NUMBER -> number(tokens.take());
             case VARIABLE ->
                 Expression.leaf(
-                        Expression.Form.VARIABLE,
-                        tokens.take(),
-                        token.text().replaceFirst("^@@((global|session)\\.)?", ""));
+                        Expression.Form.VARIABLE, tokens.take(), token.text().replaceFirst("^@@(session\\.)?", ""));
             case WORD -> word(token);
             default -> column();
         };
+    }
+
+    private boolean isAtSubquery() {
+        return tokens.peek().is("(") && tokens.peek(1).is("select");
+    }
+
+    private Expression subquery(Token token, String use, List<Expression> operands) {
+        if (isDefault || ++tokens.subqueries > MAX_SUBQUERY_DEPTH) {
+            throw tokens.notSimulated("a subquery in a default, or within " + MAX_SUBQUERY_DEPTH + " others,");
+        }
+        tokens.expect("(", "select");
+        Select query = Select.read(tokens, execution);
+        tokens.expect(")");
+        tokens.subqueries--;
+        return new Expression(Expression.Form.SUBQUERY, token, use, "", Type.UNKNOWN, operands, query);
+    }
+
+    /** Its operands are each condition and its result, and then the result for all else. */
+    private Expression choice(Token token) {
+        Optional<Expression> subject = tokens.peek().is("when") ? Optional.empty() : Optional.of(disjunction());
+        List<Expression> operands = new ArrayList<>();
+        tokens.expect("when");
+        do {
+            Token when = tokens.peek(-1);
+            Expression test = disjunction();
+            operands.add(subject.map(value -> Expression.operator(when, "=", value, test))
+                    .orElse(test));
+            tokens.expect("then");
+            operands.add(disjunction());
+        } while (tokens.accept("when"));
+        operands.add(tokens.accept("else") ? disjunction() : Expression.leaf(Expression.Form.NULL, token, ""));
+        tokens.expect("end");
+        return Expression.operator(token, "case", operands.toArray(Expression[]::new));
     }
 
     private Expression number(Token token) {
@@ -167,12 +212,23 @@ final class ExpressionParser {
             Expression result = cast(value);
             tokens.expect(")");
             return result;
+        } else if (tokens.accept("case")) {
+            return choice(token);
+        } else if (token.is("exists")
+                && tokens.peek(1).is("(")
+                && tokens.peek(2).is("select")) {
+            return subquery(tokens.take(), "exists", List.of());
+        } else if (!execution.isPostgres() && tokens.accept("values", "(")) {
+            Expression proposed = new Expression(
+                    Expression.Form.COLUMN, token, tokens.name(), Binder.VALUES, Type.UNKNOWN, List.of());
+            tokens.expect(")");
+            return proposed;
         } else if (tokens.peek(1).is("(")) {
             return call(tokens.take());
         } else if (CALLED_BARE.contains(token.text())
                 || (execution.isPostgres() && token.text().matches("(session_)?user"))) {
             return Expression.call(tokens.take(), List.of());
-        } else if (token.text().matches("case|array|interval|binary|current_\\w+|localtime|utc_\\w+")
+        } else if (token.text().matches("array|interval|binary|current_\\w+|localtime|utc_\\w+")
                 || (tokens.peek(1).kind() == Token.Kind.STRING
                         && token.text().matches("date|time|timestamp|[nxb]|_\\w+"))) {
             throw tokens.notSimulated(Ascii.toUpperCase(token.text()) + " in an expression");
@@ -184,15 +240,25 @@ final class ExpressionParser {
         if (!Functions.isSimulated(name.text(), execution.dialect())
                 && (execution.dialect().hasFunction(name.text())
                         || execution.dialect().isKeyword(name.text()))) {
-            throw tokens.notSimulated(name.is("exists") ? "a subquery" : "the function " + name.text());
+            throw tokens.notSimulated("the function " + name.text());
         } else if (tokens.accept("(", ")")) {
             return Expression.call(name, List.of());
         } else if (name.is("count") && tokens.accept("(", "*", ")")) {
             return Expression.call(name, List.of(Expression.literal(name, "1", Type.INTEGER)));
-        } else if (tokens.peek(1).is("distinct")) {
-            throw tokens.notSimulated("DISTINCT in an aggregate");
+        } else if (tokens.encloses("from", execution) || tokens.encloses("order", execution)) {
+            throw tokens.notSimulated("FROM or ORDER BY among a function's arguments");
         }
-        return Expression.call(name, tokens.parenthesized(this::disjunction));
+        tokens.expect("(");
+        boolean isDistinct = Aggregates.has(name.text(), execution.dialect()) && tokens.accept("distinct");
+        List<Expression> arguments = tokens.list(this::disjunction);
+        if (name.is("group_concat") && !execution.isPostgres()) {
+            arguments = List.of(
+                    new Expression(Expression.Form.CALL, name, "concat", "", Type.UNKNOWN, arguments),
+                    Expression.literal(name, tokens.accept("separator") ? tokens.string() : ",", Type.UNKNOWN));
+        }
+        tokens.expect(")");
+        return new Expression(
+                Expression.Form.CALL, name, name.text(), isDistinct ? "distinct" : "", Type.UNKNOWN, arguments);
     }
 
     private Expression column() {
@@ -210,7 +276,7 @@ final class ExpressionParser {
     }
 
     private void count() {
-        if (++operators > MAX_OPERATORS) {
+        if (++tokens.operators > MAX_OPERATORS) {
             throw tokens.notSimulated("an expression of more than " + MAX_OPERATORS + " operators");
         }
     }

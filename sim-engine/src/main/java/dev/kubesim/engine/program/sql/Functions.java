@@ -2,26 +2,24 @@ package dev.kubesim.engine.program.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.program.database.Vocabulary;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.engine.text.Texts;
-import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
-/** The aggregates, and the few functions that scripts and probes use. */
+/** The few functions that scripts and probes use. */
 final class Functions {
     private static final ImmutableSet<String> SHARED = Vocabulary.of(
-            "count sum avg min max now current_timestamp localtimestamp current_date version current_user session_user user upper lower length char_length concat coalesce abs round md5");
+            "now current_timestamp localtimestamp current_date version current_user session_user user upper lower length char_length concat coalesce abs round ceil ceiling floor md5");
     private static final ImmutableSet<String> POSTGRES =
             Vocabulary.of("current_database pg_is_in_recovery pg_reload_conf gen_random_uuid");
     private static final ImmutableSet<String> MYSQL =
-            Vocabulary.of("database schema curdate ifnull last_insert_id uuid");
+            Vocabulary.of("database schema curdate date year month day ifnull last_insert_id uuid");
 
     private final Binder binder;
     private final Execution execution;
@@ -34,16 +32,25 @@ final class Functions {
     }
 
     static boolean isSimulated(String name, Dialect dialect) {
-        return SHARED.contains(name) || (dialect.isPostgres() ? POSTGRES : MYSQL).contains(name);
+        return Aggregates.has(name, dialect)
+                || Choices.has(name, dialect)
+                || TextFunctions.has(name)
+                || SHARED.contains(name)
+                || (dialect.isPostgres() ? POSTGRES : MYSQL).contains(name);
     }
 
     Formula bind(Expression call) {
-        if (call.name().matches("count|sum|avg|min|max") && call.operands().size() == 1) {
-            return aggregate(call, binder.aggregated(call));
+        if (Aggregates.takes(call, execution.dialect())) {
+            return new Aggregates(binder).bind(call);
+        } else if (Choices.has(call.name(), execution.dialect())) {
+            return new Choices(binder).bind(call);
         }
         List<Formula> arguments = call.operands().stream().map(binder::bind).toList();
         if (!isSimulated(call.name(), execution.dialect())) {
             throw missing(call, arguments);
+        }
+        if (TextFunctions.has(call.name())) {
+            return new TextFunctions(execution).bind(call.name(), arguments);
         }
         return arguments.isEmpty() ? withoutArguments(call) : withArguments(call, arguments);
     }
@@ -89,12 +96,18 @@ final class Functions {
                     .map(Formula::type)
                     .filter(each -> each.kind() != Type.Kind.UNKNOWN)
                     .findFirst()
+                    .filter(each -> !each.isEnum())
                     .orElse(Type.TEXT);
-            return new Formula(
+            Formula found = new Formula(
                     type,
                     row -> arguments.stream()
                             .flatMap(argument -> argument.of(row).stream())
                             .findFirst());
+            return execution.isPostgres()
+                            || !arguments.stream()
+                                    .allMatch(argument -> argument.type().isNumber())
+                    ? found
+                    : new Choices(binder).padded(found, type, call.operands(), arguments);
         } else if (call.name().equals("concat")) {
             return new Formula(
                     Type.TEXT,
@@ -117,7 +130,7 @@ final class Functions {
                                             .toPlainString())));
         } else if (arguments.size() > 1
                 || (execution.isPostgres()
-                        && (call.name().equals("abs")
+                        && (call.name().matches("abs|ceil(ing)?|floor")
                                 ? !first.type().isNumber()
                                 : !first.type().isText()))) {
             throw missing(call, arguments);
@@ -138,9 +151,31 @@ final class Functions {
                                         : Texts.length(value)));
             case "abs" ->
                 paid.map(first.type(), value -> values.number(value).abs().toPlainString());
+            case "ceil", "ceiling", "floor" ->
+                paid.map(
+                        Type.NUMERIC,
+                        value -> values.number(value)
+                                .setScale(0, call.name().equals("floor") ? RoundingMode.FLOOR : RoundingMode.CEILING)
+                                .toPlainString());
+            case "date", "year", "month", "day" -> partOfDate(call.name(), first);
             case "md5" -> paid.map(Type.TEXT, Passwords::md5);
             default -> throw execution.notSimulated("the function " + call.name() + " with these arguments");
         };
+    }
+
+    private Formula partOfDate(String part, Formula time) {
+        if (!time.type().isTime()) {
+            throw execution.notSimulated("the function " + part + " of anything but a date");
+        }
+        Formula date = time.map(Type.DATE, value -> value.substring(0, "2024-01-31".length()));
+        int index = List.of("year", "month", "day").indexOf(part);
+        return index < 0
+                ? date
+                : date.map(
+                        Type.INTEGER,
+                        value -> values.number(
+                                        Splitter.on('-').splitToList(value).get(index))
+                                .toPlainString());
     }
 
     private Optional<String> concat(List<Optional<String>> parts) {
@@ -150,49 +185,11 @@ final class Functions {
                 : Optional.of(parts.stream().flatMap(Optional::stream).collect(joining()));
     }
 
-    private Formula aggregate(Expression call, Formula argument) {
-        Supplier<List<String>> all = () ->
-                binder.group.stream().flatMap(row -> argument.of(row).stream()).toList();
-        Comparator<String> order = (first, second) -> values.compare(first, second, argument.type());
-        if (call.name().matches("sum|avg")
-                && execution.isPostgres()
-                && !argument.type().isNumber()) {
-            throw missing(call, List.of(argument));
-        }
-        Type total = argument.type().kind() == Type.Kind.FLOAT ? Type.DOUBLE : Type.NUMERIC;
-        return switch (call.name()) {
-            case "count" ->
-                new Formula(
-                        Type.BIGINT,
-                        row -> Optional.of(Integer.toString(all.get().size())));
-            case "min" -> new Formula(argument.type(), row -> all.get().stream().min(order));
-            case "max" -> new Formula(argument.type(), row -> all.get().stream().max(order));
-            case "sum" ->
-                new Formula(
-                        argument.type().kind() == Type.Kind.INTEGER ? Type.BIGINT : total,
-                        row -> sum(all.get()).map(sum -> values.fit(sum, total, Values.Place.NOWHERE)));
-            default ->
-                new Formula(total, row -> {
-                    List<String> numbers = all.get();
-                    Dialect precision = total.equals(Type.DOUBLE) ? Dialect.POSTGRES : execution.dialect();
-                    return sum(numbers)
-                            .map(sum -> values.fit(
-                                    Operators.divide(sum, BigDecimal.valueOf(numbers.size()), precision),
-                                    total,
-                                    Values.Place.NOWHERE));
-                });
-        };
-    }
-
-    private Optional<BigDecimal> sum(List<String> numbers) {
-        return numbers.stream().map(values::number).reduce(BigDecimal::add);
-    }
-
     private static Formula constant(Type type, String value) {
         return Formula.constant(type, Optional.of(value));
     }
 
-    private RuntimeException missing(Expression call, List<Formula> arguments) {
+    RuntimeException missing(Expression call, List<Formula> arguments) {
         if (!execution.isPostgres() && isSimulated(call.name(), execution.dialect())) {
             return SqlError.mysql(
                     "1582 (42000)", "Incorrect parameter count in the call to native function '" + call.name() + "'");

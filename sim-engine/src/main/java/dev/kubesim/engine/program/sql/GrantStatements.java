@@ -1,6 +1,7 @@
 package dev.kubesim.engine.program.sql;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,11 +35,6 @@ record GrantStatements(Tokens tokens, Execution execution) {
         Optional<String> passwordHash = AccountStatements.readIdentified(tokens, execution);
         if (tokens.accept("with", "grant", "option")) {
             privileges.add(Privileges.GRANT_OPTION);
-        }
-        if (!grants
-                && execution.isPostgres()
-                && names.stream().anyMatch(name -> name.name().equals(Privileges.EVERYONE))) {
-            throw tokens.notSimulated("REVOKE FROM PUBLIC");
         }
         return () -> apply(grants, privileges, targets.get(), names, passwordHash);
     }
@@ -159,8 +155,9 @@ record GrantStatements(Tokens tokens, Execution execution) {
                     .flatMap(privilege -> expand(privilege, target))
                     .forEach(privilege -> wanted.add(new Catalog.Grant(name.id(), target, privilege))));
         }
+        List<Catalog.Grant> withdrawals = grants || !execution.isPostgres() ? List.of() : withdrawals(wanted);
         execution.charge(100L * (wanted.size() + execution.catalog().grants.size()));
-        if (grants) {
+        if (grants || !withdrawals.isEmpty()) {
             execution.folder().requireRoomInCatalog();
         }
         Catalog catalog = execution.folder().catalogToChange();
@@ -169,11 +166,30 @@ record GrantStatements(Tokens tokens, Execution execution) {
             catalog.accounts.removeIf(account -> account.id().equals(name.id()));
             catalog.accounts.add(new Catalog.Account(name.name(), name.host(), hash, new TreeSet<>()));
         });
-        catalog.grants.removeIf(wanted::contains);
+        catalog.grants.removeIf(grant -> wanted.contains(grant) || withdrawals.contains(grant));
+        catalog.grants.addAll(withdrawals);
         if (grants) {
             catalog.grants.addAll(wanted);
         }
         return execution.done(grants ? "GRANT" : "REVOKE");
+    }
+
+    /** What everyone has without a grant can only be taken away by noting so. */
+    private List<Catalog.Grant> withdrawals(Set<Catalog.Grant> revoked) {
+        List<Catalog.Grant> withdrawals = new ArrayList<>();
+        for (Catalog.Grant grant : Sets.filter(revoked, each -> each.account().equals(Privileges.EVERYONE))) {
+            Catalog.Scope scope = grant.target().scope();
+            if (scope == Catalog.Scope.SCHEMA
+                    && (grant.privilege().equals("usage")
+                            || execution.instance().release().major() < 15)) {
+                throw execution.notSimulated("taking the schema public from PUBLIC");
+            } else if (scope == Catalog.Scope.DATABASE && grant.privilege().matches("connect|temporary")) {
+                execution.charge(30L * execution.catalog().grants.size());
+                withdrawals.add(
+                        new Catalog.Grant(grant.account(), grant.target(), Privileges.WITHDRAWN + grant.privilege()));
+            }
+        }
+        return withdrawals;
     }
 
     private Stream<String> expand(String privilege, Catalog.Target target) {

@@ -66,6 +66,12 @@ public final class Logins {
                     + (database.equals("template0") ? "is not currently accepting connections" : "does not exist"));
         }
         session.user = user;
+        try {
+            execution.privileges().requireToConnect(database);
+        } catch (SqlError refused) {
+            session.user = "";
+            throw refused;
+        }
         session.database = database;
     }
 

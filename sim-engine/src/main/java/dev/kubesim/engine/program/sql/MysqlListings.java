@@ -12,7 +12,7 @@ import java.util.Optional;
 /** MySQL's SHOW and DESCRIBE. */
 record MysqlListings(Tokens tokens, Execution execution) {
     Execution.Action show() {
-        tokens.acceptAny("global session");
+        String scope = tokens.acceptAny("global session").equals("global") ? SettingStatements.GLOBAL : "";
         if (tokens.accept("table") && tokens.isAtStatementEnd()) {
             throw tokens.mistake();
         }
@@ -33,7 +33,7 @@ record MysqlListings(Tokens tokens, Execution execution) {
             }
             case "variables" -> {
                 Optional<String> pattern = like();
-                yield () -> variables(pattern.orElse("%"));
+                yield () -> variables(scope, pattern.orElse("%"));
             }
             default ->
                 throw tokens.peek().text().matches("user|users|database")
@@ -92,13 +92,13 @@ record MysqlListings(Tokens tokens, Execution execution) {
                 "", List.of(heading + pattern.map(text -> " (" + text + ")").orElse("")), rows, List.of());
     }
 
-    private Outcome variables(String pattern) {
+    private Outcome variables(String scope, String pattern) {
         List<Row> rows = new ArrayList<>();
         for (String name : ServerSettings.namesOf(execution.dialect()).stream()
                 .filter(Operators.likePattern(pattern, true, execution))
                 .toList()) {
             new SettingStatements(execution)
-                    .find(name)
+                    .find(scope + name)
                     .ifPresentOrElse(
                             value -> rows.add(Row.of(name, value)),
                             () -> execution.notice(

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Logic, comparisons, patterns and arithmetic. A null among the operands mostly gives a null. */
 final class Operators {
@@ -65,6 +66,7 @@ final class Operators {
                                 .toList(),
                         true);
             case "like", "ilike" -> like(expression);
+            case "case" -> new Choices(binder).firstThatHolds(expression.operands());
             case "||" ->
                 new Pair(asText(expression.operand(0)), asText(expression.operand(1)))
                         .combine(Type.TEXT, (first, second) -> {
@@ -74,6 +76,28 @@ final class Operators {
             case "+", "-", "*", "/", "%" -> arithmetic(expression);
             default -> comparison(expression);
         };
+    }
+
+    /** IN, with a subquery's rows of one value each. */
+    Formula among(Expression expression, Type type, Supplier<List<Row>> rows) {
+        Formula sought = binder.bind(expression.operand(0));
+        if (execution.isPostgres() && !sought.type().goesWith(type)) {
+            throw noOperator(expression, "=", new Pair(sought, Formula.constant(type, Optional.empty())));
+        }
+        Type compared = type.isNumber() || sought.type().kind() == Type.Kind.UNKNOWN ? type : sought.type();
+        return new Formula(values.truthType(), row -> {
+            Optional<String> value = sought.of(row);
+            boolean hasNull = false;
+            for (Row each : rows.get()) {
+                execution.charge(20);
+                if (value.isEmpty() || each.cell(0).isEmpty()) {
+                    hasNull = true;
+                } else if (values.compare(value.get(), each.cell(0).get(), compared) == 0) {
+                    return values.truth(true);
+                }
+            }
+            return hasNull ? Optional.empty() : values.truth(false);
+        });
     }
 
     /** With LIKE's wildcards, and a backslash before one that stands for itself. */
@@ -204,6 +228,8 @@ final class Operators {
         Type right = pair.right().type();
         if ((left.isTime() || right.isTime()) && expression.name().matches("[-+]")) {
             throw execution.notSimulated("arithmetic on dates");
+        } else if ((left.isEnum() && right.isNumber()) || (left.isNumber() && right.isEnum())) {
+            throw execution.notSimulated("an ENUM as a number");
         } else if (!execution.isPostgres()) {
             return pair;
         } else if (!left.goesWith(right)) {

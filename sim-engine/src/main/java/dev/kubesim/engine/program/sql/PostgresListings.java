@@ -1,10 +1,12 @@
 package dev.kubesim.engine.program.sql;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -102,8 +104,12 @@ record PostgresListings(Execution execution) {
             return "";
         }
         held.remove(owner);
-        held.remove(Privileges.EVERYONE);
-        List<String> lines = new ArrayList<>(List.of(isTemplate ? "=c" : "=Tc", owner + "=CTc"));
+        Set<String> ofAll = requireNonNullElse(held.remove(Privileges.EVERYONE), ImmutableSet.of());
+        Predicate<String> isOpen =
+                privilege -> ofAll.contains(privilege) || !ofAll.contains(Privileges.WITHDRAWN + privilege);
+        String open = (!isTemplate && isOpen.test("temporary") ? "T" : "") + (isOpen.test("connect") ? "c" : "");
+        List<String> lines = new ArrayList<>(open.isEmpty() ? List.of() : List.of("=" + open));
+        lines.add(owner + "=CTc");
         held.forEach((role, privileges) -> lines.add(role + "=" + (privileges.contains("create") ? "C" : "")
                 + (privileges.contains("temporary") ? "T" : "") + (privileges.contains("connect") ? "c" : "")));
         return lines.stream().map(line -> line + "/" + owner).collect(joining("\n"));

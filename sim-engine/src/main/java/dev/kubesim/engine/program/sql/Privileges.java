@@ -12,6 +12,9 @@ public final class Privileges {
     static final String GRANT_OPTION = "grant option";
     static final String EVERYONE = "public";
 
+    /** Everyone may connect to a database and make temporary tables, until a grant with this before that privilege says otherwise. */
+    static final String WITHDRAWN = "no ";
+
     private static final String MYSQL_ON_TABLES = "select,insert,update,delete,create,drop,references,index,alter";
 
     private final Execution execution;
@@ -56,11 +59,26 @@ public final class Privileges {
 
     /** @throws SqlError unless the MySQL account has that privilege on the whole server */
     public void requireOnServer(String privilege) {
+        requireOnServer(privilege, Ascii.toUpperCase(privilege));
+    }
+
+    /** @param shownAs the finer privileges that the real server would ask for */
+    void requireOnServer(String privilege, String shownAs) {
         if (!holds(privilege, Catalog.Target.SERVER)) {
             throw SqlError.mysql(
                     "1227 (42000)",
-                    "Access denied; you need (at least one of) the " + Ascii.toUpperCase(privilege)
-                            + " privilege(s) for this operation");
+                    "Access denied; you need (at least one of) the " + shownAs + " privilege(s) for this operation");
+        }
+    }
+
+    void requireToConnect(String database) {
+        Catalog.Target target = new Catalog.Target(Catalog.Scope.DATABASE, database, "");
+        if (holds(WITHDRAWN + "connect", target) && !holds("connect", target) && !owns(database)) {
+            throw new SqlError(new Complaint(
+                    "FATAL",
+                    "permission denied for database \"" + database + "\"",
+                    List.of("DETAIL:  User does not have CONNECT privilege."),
+                    -1));
         }
     }
 

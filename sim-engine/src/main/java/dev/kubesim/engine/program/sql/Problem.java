@@ -16,6 +16,22 @@ enum Problem {
     NO_TARGET_COLUMN(
             "column \"{1}\" of relation \"{2}\" does not exist",
             "1054 (42S22) Unknown column '{1}' in 'field list'", "1054 (42S22) Unknown column '{1}' in '{3}'"),
+    AMBIGUOUS("column reference \"{1}\" is ambiguous", "1052 (23000) Column '{1}' in field list is ambiguous"),
+    NO_COLUMN_TO_CHANGE(
+            "column \"{1}\" of relation \"{2}\" does not exist", "1054 (42S22) Unknown column '{1}' in '{2}'"),
+    NO_COLUMN_TO_RENAME("column \"{1}\" does not exist", "1054 (42S22) Unknown column '{1}' in '{2}'"),
+    NO_COLUMN_TO_DROP(
+            "column \"{1}\" of relation \"{2}\" does not exist",
+            "1091 (42000) Can't DROP '{1}'; check that column/key exists",
+            "1091 (42000) Can't DROP COLUMN `{1}`; check that it exists"),
+    NO_KEY_TO_DROP(
+            "constraint \"{1}\" of relation \"{2}\" does not exist",
+            "1091 (42000) Can't DROP '{1}'; check that column/key exists",
+            "1091 (42000) Can't DROP INDEX `{1}`; check that it exists"),
+    SUBQUERY_ROWS(
+            "more than one row returned by a subquery used as an expression",
+            "1242 (21000) Subquery returns more than 1 row"),
+    SUBQUERY_COLUMNS("subquery {1}", "1241 (21000) Operand should contain 1 column(s)"),
     NO_KEY_COLUMN("column \"{1}\"{2} does not exist", "1072 (42000) Key column '{1}' doesn't exist in table"),
     COLUMN_TWICE("column \"{1}\" specified more than once", "1060 (42S21) Duplicate column name '{1}'"),
     TARGET_TWICE("column \"{1}\" specified more than once", "1110 (42000) Column '{1}' specified twice"),

@@ -1,5 +1,6 @@
 package dev.kubesim.engine.program.sql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -108,7 +109,22 @@ final class Projection {
 
     private static String postgresLabel(Expression expression) {
         return switch (expression.form()) {
-            case COLUMN, CALL -> expression.name();
+            case COLUMN -> expression.name();
+            case CALL -> expression.name().equals("trim") ? "btrim" : expression.name();
+            case SUBQUERY ->
+                switch (expression.name()) {
+                    case "value" -> requireNonNull(expression.query()).firstLabel();
+                    case "exists" -> "exists";
+                    default -> "?column?";
+                };
+            case OPERATOR -> {
+                if (!expression.name().equals("case")) {
+                    yield "?column?";
+                }
+                String otherwise =
+                        postgresLabel(expression.operand(expression.operands().size() - 1));
+                yield otherwise.equals("?column?") ? "case" : otherwise;
+            }
             case CAST -> {
                 String inner = postgresLabel(expression.operand(0));
                 yield !inner.equals("?column?")

@@ -17,7 +17,13 @@ record RowRules(Execution execution, Table table) {
     Optional<Formula> assignment(Column column, Expression expression, Binder binder, Binder.Clause clause) {
         if (expression.form() == Expression.Form.DEFAULT) {
             return Optional.empty();
-        } else if (column.numbering() == Column.Numbering.ALWAYS) {
+        }
+        return Optional.of(accepted(column, expression, binder.bind(expression, clause), clause));
+    }
+
+    /** @param expression what the formula was made of, for an error to point at */
+    Formula accepted(Column column, Expression expression, Formula formula, Binder.Clause clause) {
+        if (column.numbering() == Column.Numbering.ALWAYS) {
             String detail =
                     "DETAIL:  Column \"" + column.name() + "\" is an identity column defined as GENERATED ALWAYS.";
             throw clause == Binder.Clause.SET
@@ -27,10 +33,10 @@ record RowRules(Execution execution, Table table) {
                             detail,
                             "HINT:  Use OVERRIDING SYSTEM VALUE to override.");
         }
-        Formula formula = binder.bind(expression, clause);
+
         Type type = column.type().unbounded();
         if (!execution.isPostgres()) {
-            return Optional.of(formula);
+            return formula;
         } else if (!type.isText() && !type.goesWith(formula.type())) {
             throw SqlError.postgres(
                             "column \"" + column.name() + "\" is of type " + type.name() + " but expression is of type "
@@ -38,8 +44,9 @@ record RowRules(Execution execution, Table table) {
                             "HINT:  You will need to rewrite or cast the expression.")
                     .at(expression.token());
         }
-        return Optional.of(
-                formula.type().kind() == Type.Kind.UNKNOWN ? binder.convert(expression, formula, type) : formula);
+        return formula.type().kind() == Type.Kind.UNKNOWN
+                ? Binder.withoutTable(execution).convert(expression, formula, type)
+                : formula;
     }
 
     Optional<String> evaluate(Column column, Formula formula, Row row, int number) {
@@ -48,7 +55,7 @@ record RowRules(Execution execution, Table table) {
     }
 
     Optional<String> defaultOf(Column column) {
-        if (column.defaultText().isEmpty()) {
+        if (column.defaultText().isEmpty() || column.numbering() != Column.Numbering.NONE) {
             return Optional.empty();
         }
         Expression expression = ExpressionParser.readDefault(
@@ -68,7 +75,10 @@ record RowRules(Execution execution, Table table) {
                     && column.isRequired()
                     && column.defaultText().isEmpty()
                     && !isNumbered) {
-                throw SqlError.mysql("1364 (HY000)", "Field '" + column.name() + "' doesn't have a default value");
+                if (!column.type().isEnum()) {
+                    throw SqlError.mysql("1364 (HY000)", "Field '" + column.name() + "' doesn't have a default value");
+                }
+                formula = Formula.constant(Type.INTEGER, Optional.of("1"));
             }
             cells.add(formula == null ? defaultOf(column) : evaluate(column, formula, Row.EMPTY, number));
         }
@@ -92,7 +102,7 @@ record RowRules(Execution execution, Table table) {
 
     /** PostgreSQL's sequence knows nothing of a number that is given. MySQL goes on from it, and takes a null or a 0 for none. */
     private Optional<String> numbered(Column column, Optional<String> value, boolean isGiven, int number) {
-        String counter = table.file + " " + column.name();
+        String counter = table.counterOf(column);
         DataFolder folder = execution.folder();
         if (isGiven && execution.isPostgres()) {
             return value;

@@ -18,12 +18,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A SELECT from at most one table, with a condition, groups by columns, an order and a limit. */
 final class Select {
-    private record Sort(Expression expression, boolean isDescending) {}
+    private record Sort(Expression expression, boolean isDescending, String nulls) {}
+
+    /** A query whose names and types have been checked. */
+    record Plan(Projection projection, Supplier<List<Row>> rows) {}
 
     /** A row of the result, and the values that it is sorted by. */
     private record Ranked(Row result, Row keys) {}
@@ -36,16 +40,39 @@ final class Select {
     private String alias = "";
     private Optional<Expression> condition = Optional.empty();
     private List<Expression> groups = List.of();
+    private Optional<Expression> having = Optional.empty();
     private List<Sort> sorts = List.of();
     private int limit = Integer.MAX_VALUE;
     private int offset;
 
-    Select(Tokens tokens, Execution execution) {
+    private Select(Tokens tokens, Execution execution) {
         this.tokens = tokens;
         this.execution = execution;
     }
 
-    Execution.Action read() {
+    /** From after its first word. */
+    static Select read(Tokens tokens, Execution execution) {
+        Select select = new Select(tokens, execution);
+        select.readClauses();
+        return select;
+    }
+
+    /** PostgreSQL's TABLE, which is short for SELECT * FROM. */
+    static Select readWholeTable(Tokens tokens, Execution execution) {
+        Select select = new Select(tokens, execution);
+        select.items =
+                List.of(new Projection.Item(Expression.leaf(Expression.Form.STAR, tokens.peek(), "*"), "*", false));
+        select.from = TableName.read(tokens);
+        select.alias = select.from.name();
+        select.readOrder();
+        return select;
+    }
+
+    String firstLabel() {
+        return items.get(0).label();
+    }
+
+    private void readClauses() {
         isDistinct = tokens.acceptAny("distinct all").equals("distinct");
         if (execution.isPostgres()
                 && (tokens.peek().is("from") || tokens.peek().is("on") || tokens.isAtStatementEnd())) {
@@ -62,14 +89,30 @@ final class Select {
             tokens.expect("by");
             groups = tokens.list(() -> ExpressionParser.read(tokens, execution));
         }
+        if (tokens.accept("having")) {
+            having = Optional.of(ExpressionParser.read(tokens, execution));
+        }
+        readOrder();
+    }
+
+    private void readOrder() {
         if (tokens.accept("order")) {
             tokens.expect("by");
             sorts = tokens.list(() -> new Sort(
                     ExpressionParser.read(tokens, execution),
-                    tokens.acceptAny("asc desc").equals("desc")));
+                    tokens.acceptAny("asc desc").equals("desc"),
+                    readNulls()));
         }
         readLimit();
-        return this::run;
+    }
+
+    private String readNulls() {
+        if (!execution.isPostgres() || !tokens.accept("nulls")) {
+            return "";
+        } else if (tokens.acceptAny("first last").isEmpty()) {
+            throw tokens.mistake();
+        }
+        return tokens.peek(-1).text();
     }
 
     static Optional<Expression> where(Tokens tokens, Execution execution) {
@@ -107,16 +150,29 @@ final class Select {
         }
     }
 
-    private Outcome run() {
+    Outcome run() {
+        Plan plan = plan(null);
+        return Outcome.of(plan.projection().grid(plan.rows().get()));
+    }
+
+    /** @param outer that of the statement around it, if it is a subquery */
+    Plan plan(@Nullable Binder outer) {
         Optional<SystemTables.View> view = from == null
                 ? Optional.of(new SystemTables.View(new Table(), List.of(Row.EMPTY)))
                 : SystemTables.find(from, execution);
         Table table = view.map(SystemTables.View::table)
                 .orElseGet(() -> requireNonNull(from).open(execution, "select"));
-        if (table.isSystem() && table.name.matches("(?i)(pg_)?tables") && condition.isEmpty()) {
+        if (table.isSystem() && table.name.matches("(?i)(pg_)?tables|columns") && condition.isEmpty()) {
             execution.notice("the rows of " + table.name + " for the server's own tables are not simulated");
         }
+        if (outer != null
+                && execution.dialect() == Dialect.MYSQL
+                && table.file == execution.writtenFile
+                && table.file > 0) {
+            throw execution.notSimulated("a subquery of the table that is being written");
+        }
         Binder binder = new Binder(execution, table, alias);
+        binder.outer = outer;
         Projection projection = new Projection(items, table, binder);
         Predicate<Row> filter = binder.filter(condition);
         List<Formula> keys = sorts.stream()
@@ -125,24 +181,48 @@ final class Select {
         List<Integer> grouped = groups.stream()
                 .map(group -> groupColumn(group, projection, binder))
                 .toList();
-        List<Row> rows = view.map(SystemTables.View::rows).orElseGet(() -> scan(table, binder.used)).stream()
-                .filter(filter)
-                .toList();
-        List<Ranked> ranked = new ArrayList<>();
-        for (List<Row> group : binder.hasAggregate || !groups.isEmpty()
-                ? group(rows, grouped, table, binder)
-                : Lists.partition(rows, 1)) {
-            binder.group = group;
-            Row first = group.stream()
-                    .findFirst()
-                    .orElse(new Row(Collections.nCopies(table.columns.size(), Optional.empty())));
-            ranked.add(new Ranked(
-                    projection.of(first),
-                    new Row(keys.stream().map(key -> key.of(first)).toList())));
+        Predicate<Row> groupFilter = groupFilter(projection, binder, grouped);
+        boolean isGrouped = binder.hasAggregate || !groups.isEmpty() || (having.isPresent() && execution.isPostgres());
+        if (isGrouped) {
+            requireGrouped(grouped, table, binder);
         }
-        ranked.sort(Comparator.comparing(Ranked::keys, order(keys)));
+        return new Plan(projection, () -> {
+            List<Row> rows = view.map(SystemTables.View::rows).orElseGet(() -> scan(table, binder.used)).stream()
+                    .filter(filter)
+                    .toList();
+            List<Ranked> ranked = new ArrayList<>();
+            for (List<Row> group : isGrouped ? group(rows, grouped, table) : Lists.partition(rows, 1)) {
+                binder.group = group;
+                Row first = group.stream()
+                        .findFirst()
+                        .orElse(new Row(Collections.nCopies(table.columns.size(), Optional.empty())));
+                if (groupFilter.test(first)) {
+                    ranked.add(new Ranked(
+                            projection.of(first),
+                            new Row(keys.stream().map(key -> key.of(first)).toList())));
+                }
+            }
+            ranked.sort(Comparator.comparing(Ranked::keys, order(keys)));
+            return page(ranked);
+        });
+    }
+
+    private Predicate<Row> groupFilter(Projection projection, Binder binder, List<Integer> grouped) {
+        for (int index = 0; index < projection.items.size() && !execution.isPostgres(); index++) {
+            binder.labels.putIfAbsent(projection.items.get(index).label(), projection.formulas.get(index));
+        }
+        int shownBefore = binder.shown.size();
+        Predicate<Row> filter = binder.filter(having, Binder.Clause.HAVING);
+        if (!execution.isPostgres()
+                && !binder.shown.stream().skip(shownBefore).map(binder::indexOf).allMatch(grouped::contains)) {
+            throw execution.notSimulated("HAVING with a column that is neither selected nor grouped");
+        }
+        return filter;
+    }
+
+    private List<Row> page(List<Ranked> ranked) {
         Set<List<Optional<String>>> seen = new LinkedHashSet<>();
-        return Outcome.of(projection.grid(ranked.stream()
+        return ranked.stream()
                 .map(Ranked::result)
                 .filter(row -> !isDistinct
                         || seen.add(row.cells().stream()
@@ -150,7 +230,7 @@ final class Select {
                                 .toList()))
                 .skip(offset)
                 .limit(limit)
-                .toList()));
+                .toList();
     }
 
     /** InnoDB reads an index that holds every column that is needed, and so gives the rows in its order. */
@@ -205,15 +285,20 @@ final class Select {
     private Comparator<Row> order(List<Formula> keys) {
         return Ordering.compound(IntStream.range(0, keys.size())
                 .mapToObj(index -> {
-                    Comparator<Row> ascending = Comparator.comparing(
-                            row -> row.cell(index),
-                            execution.values().order(keys.get(index).type()));
-                    return sorts.get(index).isDescending() ? ascending.reversed() : ascending;
+                    Sort sort = sorts.get(index);
+                    Comparator<Optional<String>> ascending =
+                            execution.values().order(keys.get(index).type());
+                    Comparator<Optional<String>> nulls =
+                            Comparator.comparing(value -> !sort.nulls().isEmpty()
+                                    && value.isEmpty() == sort.nulls().equals("last"));
+                    return Comparator.comparing(
+                            (Row row) -> row.cell(index),
+                            nulls.thenComparing(sort.isDescending() ? ascending.reversed() : ascending));
                 })
                 .toList());
     }
 
-    private Collection<List<Row>> group(List<Row> rows, List<Integer> columns, Table table, Binder binder) {
+    private void requireGrouped(List<Integer> columns, Table table, Binder binder) {
         boolean isByKey = table.primaryKey()
                 .filter(key ->
                         key.columns().stream().allMatch(name -> columns.contains(table.indexOf(name, execution))))
@@ -223,8 +308,15 @@ final class Select {
                 throw ungrouped(column, table);
             }
         }
+    }
+
+    /** MariaDB sorts the groups. */
+    private Collection<List<Row>> group(List<Row> rows, List<Integer> columns, Table table) {
         Map<List<Optional<String>>, List<Row>> all = new LinkedHashMap<>();
-        rows.forEach(row -> all.computeIfAbsent(
+        List<Row> ordered = execution.dialect() == Dialect.MARIADB
+                ? rows.stream().sorted(table.orderBy(columns, execution)).toList()
+                : rows;
+        ordered.forEach(row -> all.computeIfAbsent(
                         columns.stream()
                                 .map(row::cell)
                                 .map(execution.values()::identity)

@@ -7,8 +7,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** SET, and the reading of settings. Only those that make no difference here can be set. */
+/** A session's SET, and the reading of settings. Only those that make no difference here can be set. */
 record SettingStatements(Execution execution) {
+    /** Before a name, it asks for MySQL's value for the whole server, and not for the session's. */
+    static final String GLOBAL = "global.";
+
     private static final ImmutableSet<String> HARMLESS = Vocabulary.of("""
             client_encoding statement_timeout lock_timeout idle_in_transaction_session_timeout transaction_timeout standard_conforming_strings check_function_bodies
             xmloption client_min_messages row_security default_tablespace default_table_access_method application_name work_mem maintenance_work_mem
@@ -17,6 +20,10 @@ record SettingStatements(Execution execution) {
             Pattern.compile("(?i)search_path=public|time_?zone=(utc|\\+00:00)|autocommit=(1|on)");
 
     Execution.Action set(Tokens tokens) {
+        if (!execution.isPostgres()
+                && (tokens.accept("global") || tokens.peek().text().startsWith("@@" + GLOBAL))) {
+            return new GlobalSettings(tokens, execution).setGlobal();
+        }
         tokens.acceptAny("session local");
         if (!tokens.isAtName() && tokens.peek().kind() != Token.Kind.VARIABLE) {
             throw tokens.unexpected();
@@ -57,19 +64,24 @@ record SettingStatements(Execution execution) {
     }
 
     String valueOf(String name) {
-        requireKnown(name);
+        requireKnown(withoutScope(name));
         return find(name).orElseThrow(() -> execution.notSimulated("the value of " + name));
     }
 
-    Optional<String> find(String name) {
-        return Optional.ofNullable(execution.session().settings.get(name))
+    static String withoutScope(String name) {
+        return name.startsWith(GLOBAL) ? name.substring(GLOBAL.length()) : name;
+    }
+
+    Optional<String> find(String scoped) {
+        String name = withoutScope(scoped);
+        return Optional.ofNullable(execution.session().settings.get(scoped))
                 .or(() -> Optional.ofNullable(execution.instance().settings().get(name)))
                 .or(() -> execution.isPostgres()
                         ? ServerSettings.postgres(name).map(ServerSettings.Postgres::usual)
                         : Optional.ofNullable(ServerSettings.MYSQL_DEFAULTS.get(name)));
     }
 
-    private void requireKnown(String name) {
+    void requireKnown(String name) {
         if (execution.isPostgres()
                 ? ServerSettings.postgres(name).isEmpty() && !name.matches("role|lc_\\w+|default_with_oids")
                 : !ServerSettings.namesOf(execution.dialect()).contains(name)) {

@@ -22,7 +22,7 @@ public interface SqlInstance {
 
     long nowMillis();
 
-    /** Those that it was started with, by their names in lower case. */
+    /** By their names in lower case. SET GLOBAL writes to it. */
     Map<String, String> settings();
 
     String newUuid();

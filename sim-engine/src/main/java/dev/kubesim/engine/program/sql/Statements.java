@@ -10,9 +10,9 @@ import java.util.Optional;
 /** Reads statements, each by the parser that its first words choose. Transactions are its own. */
 record Statements(Tokens tokens, Execution execution) {
     private static final ImmutableSet<String> POSTGRES_VERBS = Vocabulary.of(
-            "abort analyze call checkpoint close cluster comment copy deallocate declare discard do execute explain fetch import listen load lock merge move notify prepare reassign refresh reindex release reset savepoint security table unlisten vacuum values with");
+            "abort analyze call checkpoint close cluster comment copy deallocate declare discard do execute explain fetch import listen load lock merge move notify prepare reassign refresh reindex release reset savepoint security unlisten vacuum values with");
     private static final ImmutableSet<String> MYSQL_VERBS = Vocabulary.of(
-            "analyze backup binlog cache call change check checksum clone deallocate do execute explain handler help import install kill load lock optimize prepare purge release rename repair replace reset restart savepoint shutdown stop table uninstall unlock values with xa");
+            "analyze backup binlog cache call change check checksum clone deallocate do execute explain handler help import install kill load lock optimize prepare purge release repair reset restart savepoint shutdown stop table uninstall unlock values with xa");
 
     List<Execution.Action> readAll() {
         List<Execution.Action> actions = new ArrayList<>();
@@ -29,7 +29,7 @@ record Statements(Tokens tokens, Execution execution) {
 
     /** In MySQL, a change of definitions or accounts ends the transaction. */
     private Execution.Action guarded() {
-        boolean defines = tokens.peek().text().matches("create|drop|alter|truncate|grant|revoke");
+        boolean defines = tokens.peek().text().matches("create|drop|alter|rename|truncate|grant|revoke");
         Execution.Action action = statement();
         return () -> {
             if (execution.session().isAborted) {
@@ -45,12 +45,19 @@ record Statements(Tokens tokens, Execution execution) {
 
     private Execution.Action statement() {
         String verb = tokens.acceptAny("select insert update delete truncate create drop alter grant revoke set show"
-                + (execution.isPostgres() ? "" : " use describe desc flush start"));
+                + (execution.isPostgres() ? " table" : " use describe desc flush start rename replace"));
         return switch (verb) {
-            case "select" -> new Select(tokens, execution).read();
-            case "insert" -> new Writes(tokens, execution).insert();
+            case "select" -> Select.read(tokens, execution)::run;
+            case "table" -> Select.readWholeTable(tokens, execution)::run;
+            case "insert", "replace" -> new Insert(tokens, execution).read(verb.equals("replace"));
             case "update" -> new Writes(tokens, execution).update();
             case "delete" -> new Writes(tokens, execution).delete();
+            case "rename" -> {
+                if (!tokens.peek().is("table")) {
+                    throw tokens.notSimulated("renaming anything but a table");
+                }
+                yield new TableStatements(tokens, execution).rename();
+            }
             case "truncate" -> new TableStatements(tokens, execution).truncate();
             case "create", "drop", "alter" -> definition(verb);
             case "grant", "revoke" -> new GrantStatements(tokens, execution).read(verb.equals("grant"));
@@ -103,7 +110,11 @@ record Statements(Tokens tokens, Execution execution) {
             case "alter user", "alter role" -> accounts.alter();
             default -> {
                 boolean isUnique = verb.equals("create") && tokens.accept("unique", "index");
-                if (isUnique || (verb.equals("create") && tokens.accept("index"))) {
+                if (verb.equals("drop") && tokens.accept("index")) {
+                    yield tables.dropIndex();
+                } else if (verb.equals("alter") && execution.isPostgres() && tokens.accept("system")) {
+                    yield new GlobalSettings(tokens, execution).alterSystem();
+                } else if (isUnique || (verb.equals("create") && tokens.accept("index"))) {
                     yield tables.createIndex(isUnique);
                 }
                 boolean isKeyword = tokens.peek().kind() == Token.Kind.WORD

@@ -1,10 +1,12 @@
 package dev.kubesim.engine.program.sql;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The columns of the server's own tables that list its databases, tables and accounts. */
@@ -34,15 +36,24 @@ final class SystemTables {
         List<Table> local = catalog.tablesOf(execution.session().database);
         return switch (key) {
             case "pg_database" ->
-                view(name, "datname", catalog.databases.keySet().stream().map(Row::of));
+                view(
+                        name,
+                        "datname datistemplate?",
+                        catalog.databases.keySet().stream()
+                                .map(database -> Row.of(database, database.matches("template[01]") ? "t" : "f")));
             case "pg_user" ->
                 view(
                         name,
-                        "usename",
+                        "usename usesuper? usecreatedb?",
                         catalog.accounts.stream()
                                 .filter(account -> account.attributes().contains(Catalog.Attribute.LOGIN))
-                                .map(account -> Row.of(account.name())));
-            case "pg_roles" -> view(name, "rolname", catalog.accounts.stream().map(account -> Row.of(account.name())));
+                                .map(account ->
+                                        rowOf(account, Catalog.Attribute.SUPERUSER, Catalog.Attribute.CREATEDB)));
+            case "pg_roles" ->
+                view(
+                        name,
+                        "rolname rolsuper? rolcreaterole? rolcreatedb? rolcanlogin? rolreplication? rolbypassrls?",
+                        catalog.accounts.stream().map(account -> rowOf(account, Catalog.Attribute.values())));
             case "pg_tables" ->
                 view(
                         name,
@@ -53,6 +64,11 @@ final class SystemTables {
                         name,
                         "table_catalog table_schema table_name table_type",
                         local.stream().map(table -> Row.of(table.database, "public", table.name, "BASE TABLE")));
+            case "columns" ->
+                view(
+                        name,
+                        "table_schema table_name column_name ordinal_position# data_type is_nullable",
+                        local.stream().flatMap(table -> columnsOf(table, execution)));
             case "information_schema.schemata" ->
                 view(
                         name,
@@ -79,14 +95,38 @@ final class SystemTables {
         };
     }
 
+    private static Stream<Row> columnsOf(Table table, Execution execution) {
+        execution.charge(1000L * table.columns.size());
+        return IntStream.range(0, table.columns.size()).mapToObj(index -> {
+            Column column = table.columns.get(index);
+            return Row.of(
+                    "public",
+                    table.name,
+                    column.name(),
+                    Integer.toString(index + 1),
+                    column.type().unbounded().name(),
+                    column.isRequired() ? "NO" : "YES");
+        });
+    }
+
+    private static Row rowOf(Catalog.Account account, Catalog.Attribute... attributes) {
+        return Row.of(Stream.concat(
+                        Stream.of(account.name()),
+                        Stream.of(attributes).map(each -> account.attributes().contains(each) ? "t" : "f"))
+                .toArray(String[]::new));
+    }
+
+    /** @param columns their names, with a question mark after that of a boolean and # after that of a number */
     private static Optional<View> view(TableName name, String columns, Stream<Row> rows) {
         Table table = new Table();
         table.name = name.name();
         table.file = -1;
         Splitter.on(' ')
                 .split(columns)
-                .forEach(
-                        column -> table.columns.add(Column.of(column, Type.TEXT).required()));
+                .forEach(column -> table.columns.add(Column.of(
+                                CharMatcher.anyOf("?#").removeFrom(column),
+                                column.endsWith("?") ? Type.BOOLEAN : column.endsWith("#") ? Type.INTEGER : Type.TEXT)
+                        .required()));
         return Optional.of(new View(table, rows.toList()));
     }
 }

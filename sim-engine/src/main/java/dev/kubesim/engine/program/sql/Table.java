@@ -20,6 +20,8 @@ final class Table {
 
     record Key(String name, KeyKind kind, List<String> columns) {}
 
+    private static final String SEQUENCE = "sequence ";
+
     String database = "";
     String name = "";
     String owner = "";
@@ -49,16 +51,33 @@ final class Table {
     }
 
     Comparator<Row> orderOf(Key key, Execution execution) {
-        return Ordering.compound(key.columns().stream()
-                .map(column -> indexOf(column, execution))
+        return orderBy(
+                key.columns().stream().map(column -> indexOf(column, execution)).toList(), execution);
+    }
+
+    Comparator<Row> orderBy(List<Integer> indexes, Execution execution) {
+        return Ordering.compound(indexes.stream()
                 .map(index -> Comparator.comparing(
                         (Row row) -> row.cell(index),
                         execution.values().order(columns.get(index).type())))
                 .toList());
     }
 
+    /** A sequence keeps its name when its table or its column gets another. */
     String sequenceOf(Column column) {
-        return name + "_" + column.name() + "_seq";
+        return column.defaultText().startsWith(SEQUENCE)
+                ? column.defaultText().substring(SEQUENCE.length())
+                : name + "_" + column.name() + "_seq";
+    }
+
+    void fixNamesOfSequences() {
+        columns.replaceAll(column -> column.numbering() == Column.Numbering.NONE
+                ? column
+                : column.withDefault(SEQUENCE + sequenceOf(column)));
+    }
+
+    String counterOf(Column column) {
+        return file + " " + column.name();
     }
 
     Table copy() {

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 
 /** Reads columns and keys, and then adds them to a table. */
 final class TableDefinition {
-    private static final int MAX_COLUMNS = 200;
+    static final int MAX_COLUMNS = 200;
     private static final int MAX_DEFAULT_LENGTH = 500;
 
     private record WrittenKey(Token token, String name, Table.KeyKind kind, List<String> columns) {}
@@ -50,6 +50,13 @@ final class TableDefinition {
         }
     }
 
+    /** In place of reading: the columns and keys of another table. */
+    void copy(Table model) {
+        columns.addAll(model.columns);
+        model.keys.forEach(key -> keys.add(new WrittenKey(
+                tokens.peek(), key.kind() == Table.KeyKind.PRIMARY ? "" : key.name(), key.kind(), key.columns())));
+    }
+
     /** One that is skipped, with its keys, if the table has it. */
     void readOptionalColumn() {
         int keysBefore = keys.size();
@@ -85,10 +92,13 @@ final class TableDefinition {
                 wanted.removeAll(keysOfOptionalColumns.getOrDefault(index, List.of()));
                 continue;
             }
-            checkDefault(table, column);
+            checkDefault(table, column, execution);
             table.columns.add(column);
         }
         wanted.forEach(key -> addKey(table, key));
+    }
+
+    static void checkNumbering(Table table, Execution execution) {
         List<Column> numbered = table.columns.stream()
                 .filter(column -> column.numbering() != Column.Numbering.NONE)
                 .toList();
@@ -105,7 +115,7 @@ final class TableDefinition {
         }
     }
 
-    private void checkDefault(Table table, Column column) {
+    static void checkDefault(Table table, Column column, Execution execution) {
         try {
             new RowRules(execution, table).defaultOf(column);
         } catch (SqlError e) {
@@ -157,7 +167,7 @@ final class TableDefinition {
         return isTaken.test(usual) ? usual + table.keys.size() : usual;
     }
 
-    private void readColumn() {
+    void readColumn() {
         if (!execution.isPostgres()
                 && (tokens.peek().is("fulltext") || tokens.peek().is("spatial"))) {
             throw tokens.unexpected();
@@ -171,7 +181,7 @@ final class TableDefinition {
         if (isSerial && !execution.isPostgres()) {
             keys.add(new WrittenKey(tokens.peek(), "", Table.KeyKind.CONSTRAINT, List.of(name)));
         }
-        while (!tokens.peek().is(",") && !tokens.peek().is(")") && !tokens.isAtStatementEnd()) {
+        while (!tokens.peek().is(",") && !tokens.peek().is(")") && !tokens.isAtStatementEnd() && !isAtPosition()) {
             if (tokens.accept("not", "null")) {
                 isRequired = true;
             } else if (tokens.accept("default")) {
@@ -189,7 +199,12 @@ final class TableDefinition {
         columns.add(new Column(name, type, isRequired || numbering != Column.Numbering.NONE, defaultText, numbering));
     }
 
-    private String readDefault() {
+    private boolean isAtPosition() {
+        return !execution.isPostgres()
+                && (tokens.peek().is("first") || tokens.peek().is("after"));
+    }
+
+    String readDefault() {
         Token first = tokens.peek();
         Expression expression = ExpressionParser.readDefault(tokens, execution);
         if (tokens.textSince(first).length() > MAX_DEFAULT_LENGTH) {

@@ -2,16 +2,21 @@ package dev.kubesim.engine.program.sql;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 
-/** CREATE, ALTER, DROP and TRUNCATE for tables, and CREATE INDEX. */
+/** CREATE, ALTER, DROP and TRUNCATE for tables, and for their indexes. */
 record TableStatements(Tokens tokens, Execution execution) {
     Execution.Action create() {
         boolean isTolerant = tokens.accept("if", "not", "exists");
         TableName name = TableName.read(tokens);
         TableDefinition definition = new TableDefinition(tokens, execution);
-        if (tokens.peek().is("select")
+        if (!execution.isPostgres() && tokens.accept("like")) {
+            TableName model = TableName.read(tokens);
+            return () -> {
+                definition.copy(model.open(execution, "select"));
+                return create(name, definition, isTolerant, 1);
+            };
+        } else if (tokens.peek().is("select")
                 || (execution.isPostgres()
                         && tokens.peek().is("(")
                         && tokens.peek(1).is(")"))) {
@@ -101,22 +106,53 @@ record TableStatements(Tokens tokens, Execution execution) {
                 return execution.done("ALTER TABLE");
             };
         }
-        TableDefinition definition = new TableDefinition(tokens, execution);
-        do {
-            if (tokens.peek().is("drop")
-                    || tokens.peek().is("set")
-                    || tokens.peek(1).is("(")) {
-                throw tokens.notSimulated("ALTER TABLE with anything but ADD");
+        if (tokens.accept("rename", "to")
+                || (!execution.isPostgres()
+                        && (tokens.accept("rename", "as")
+                                || (tokens.peek(2).kind() == Token.Kind.END && tokens.accept("rename"))))) {
+            return renaming(name, TableName.read(tokens));
+        }
+        List<Consumer<TableDraft>> changes = tokens.list(new TableChanges(tokens, execution)::read);
+        return () -> change(openQuietly(name, "alter"), changes, "ALTER TABLE");
+    }
+
+    /** MySQL's RENAME TABLE. */
+    Execution.Action rename() {
+        tokens.expect("table");
+        TableName name = TableName.read(tokens);
+        tokens.expect("to");
+        TableName wanted = TableName.read(tokens);
+        if (tokens.peek().is(",")) {
+            throw tokens.notSimulated("renaming several tables at once");
+        }
+        return renaming(name, wanted);
+    }
+
+    /** PostgreSQL finds the table by the index's name. */
+    Execution.Action dropIndex() {
+        boolean isTolerant = execution.dialect() != Dialect.MYSQL && tokens.accept("if", "exists");
+        String index = tokens.name();
+        List<Consumer<TableDraft>> changes = List.of(draft -> draft.dropKey(index, isTolerant));
+        if (!execution.isPostgres()) {
+            tokens.expect("on");
+            TableName name = TableName.read(tokens);
+            return () -> change(openQuietly(name, "index"), changes, "");
+        }
+        return () -> {
+            for (Table table : execution.catalog().tablesOf(execution.currentDatabase())) {
+                execution.charge(30L * (1 + table.keys.size()));
+                for (Table.Key key : table.keys) {
+                    if (key.name().equals(index) && key.kind().compareTo(Table.KeyKind.CONSTRAINT) <= 0) {
+                        throw execution.notSimulated("DROP INDEX for that of a constraint");
+                    } else if (key.name().equals(index)) {
+                        execution.privileges().requireOnTable("index", table);
+                        return change(table, changes, "DROP INDEX");
+                    }
+                }
             }
-            tokens.expect("add");
-            tokens.accept("column");
-            if (execution.dialect() != Dialect.MYSQL && tokens.accept("if", "not", "exists")) {
-                definition.readOptionalColumn();
-            } else {
-                definition.readElement();
-            }
-        } while (tokens.accept(","));
-        return () -> extend(openQuietly(name, "alter"), definition, "ALTER TABLE");
+            execution.refuseUnless(isTolerant, SqlError.postgres("index \"" + index + "\" does not exist"));
+            return execution.done("DROP INDEX");
+        };
     }
 
     Execution.Action createIndex(boolean isUnique) {
@@ -136,7 +172,7 @@ record TableStatements(Tokens tokens, Execution execution) {
                 execution.refuseUnless(isTolerant, execution.error(Problem.INDEX_EXISTS, index));
                 return execution.done("CREATE INDEX");
             }
-            return extend(table, definition, "CREATE INDEX");
+            return change(table, List.of(draft -> draft.add(definition)), "CREATE INDEX");
         };
     }
 
@@ -157,6 +193,7 @@ record TableStatements(Tokens tokens, Execution execution) {
             return execution.done("CREATE TABLE");
         }
         definition.addTo(table, true);
+        TableDefinition.checkNumbering(table, execution);
         DataFolder folder = execution.folder();
         folder.requireRoomInCatalog();
         folder.changeNames(names -> names.addTable(table));
@@ -164,31 +201,46 @@ record TableStatements(Tokens tokens, Execution execution) {
         folder.setRows(table, List.of());
         table.columns.stream()
                 .filter(column -> firstNumber > 1 && column.numbering() != Column.Numbering.NONE)
-                .forEach(column -> folder.setLast(table.file + " " + column.name(), firstNumber - 1));
+                .forEach(column -> folder.setLast(table.counterOf(column), firstNumber - 1));
         folder.catalogToChange().tables.add(table);
         return execution.done("CREATE TABLE");
     }
 
-    private Outcome extend(Table old, TableDefinition definition, String tag) {
-        Table table = old.copy();
-        definition.addTo(table, false);
-        execution.folder().requireRoomInCatalog();
-        RowRules rules = new RowRules(execution, table);
-        UniqueRows all = new UniqueRows(execution, table);
-        for (Row row : execution.folder().rows(old)) {
-            List<Optional<String>> cells = new ArrayList<>(row.cells());
-            table.columns.stream().skip(cells.size()).map(rules::defaultOf).forEach(cells::add);
-            boolean lacksValue = IntStream.range(0, cells.size())
-                    .anyMatch(index -> cells.get(index).isEmpty()
-                            && table.columns.get(index).isRequired());
-            if (lacksValue || all.tryToAdd(new Row(cells)).isPresent()) {
-                throw execution.notSimulated("adding a column or a key that the rows of the table do not satisfy");
+    private Outcome change(Table table, List<Consumer<TableDraft>> changes, String tag) {
+        TableDraft draft = new TableDraft(execution, table);
+        changes.forEach(change -> change.accept(draft));
+        int copied = draft.store();
+        return Outcome.done(
+                execution.isPostgres() ? tag : "Records: " + copied + "  Duplicates: 0  Warnings: 0", copied);
+    }
+
+    /** PostgreSQL's grants go with the table. MySQL's stay with its old name. */
+    private Execution.Action renaming(TableName name, TableName wanted) {
+        return () -> {
+            Table table = openQuietly(name, "alter");
+            execution.privileges().requireToCreate(wanted);
+            if (!wanted.database(execution).equals(table.database) || wanted.isInOtherSchema(execution)) {
+                throw execution.notSimulated("moving a table");
+            } else if (wanted.find(execution).isPresent()) {
+                throw execution.error(Problem.TABLE_EXISTS, wanted.name());
             }
-        }
-        rules.store(all.rows);
-        List<Table> tables = execution.folder().catalogToChange().tables;
-        tables.set(tables.indexOf(old), table);
-        return Outcome.done(execution.isPostgres() ? tag : "Records: 0  Duplicates: 0  Warnings: 0", 0);
+            execution.folder().changeNames(names -> names.removeTable(table));
+            List<Catalog.Grant> grants = execution.folder().catalogToChange().grants;
+            if (execution.isPostgres()) {
+                execution.charge(60L * grants.size());
+                table.fixNamesOfSequences();
+                grants.replaceAll(grant ->
+                        grant.target().equals(Catalog.Target.of(grant.target().scope(), table))
+                                ? new Catalog.Grant(
+                                        grant.account(),
+                                        new Catalog.Target(grant.target().scope(), table.database, wanted.name()),
+                                        grant.privilege())
+                                : grant);
+            }
+            table.name = wanted.name();
+            execution.folder().changeNames(names -> names.addTable(table));
+            return execution.done("ALTER TABLE");
+        };
     }
 
     /** These statements' errors do not point into them. */

@@ -27,6 +27,11 @@ final class Tokens {
     private final List<Token> all = new ArrayList<>();
     private int index;
 
+    /** How many subqueries are open, and the operators of the outermost expression so far, with theirs. */
+    int subqueries;
+
+    int operators;
+
     Tokens(String source, Dialect dialect, Work work) {
         this.source = source;
         this.dialect = dialect;
@@ -142,6 +147,19 @@ final class Tokens {
             Token token = take();
             depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
         }
+    }
+
+    /** Whether the parenthesis that comes next has that keyword directly within it. */
+    boolean encloses(String word, Work work) {
+        int depth = 1;
+        for (int ahead = 1; depth > 0 && peek(ahead).kind() != Token.Kind.END; ahead++) {
+            work.charge(20);
+            if (depth == 1 && peek(ahead).is(word)) {
+                return true;
+            }
+            depth += peek(ahead).is("(") ? 1 : peek(ahead).is(")") ? -1 : 0;
+        }
+        return false;
     }
 
     String spelling(Token token) {

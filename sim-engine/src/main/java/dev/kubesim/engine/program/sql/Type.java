@@ -1,10 +1,14 @@
 package dev.kubesim.engine.program.sql;
 
+import com.google.common.base.Splitter;
+import java.util.List;
+
 /**
  * The type of a column or an expression. A value of any type is text, in the form in which it is printed.
  *
  * @param name as the dialect shows it
  * @param size the bits of an integer, the precision of a decimal, or the length of text; 0 for no limit
+ * @param scale the decimals of a decimal, or how many members an ENUM has
  */
 record Type(Kind kind, String name, int size, int scale) {
     /** UNKNOWN is a literal in quotes or a null, which takes the type of what it meets. */
@@ -32,6 +36,15 @@ record Type(Kind kind, String name, int size, int scale) {
 
     boolean isNumber() {
         return kind == Kind.INTEGER || kind == Kind.DECIMAL || kind == Kind.FLOAT;
+    }
+
+    boolean isEnum() {
+        return kind == Kind.TEXT && scale > 0;
+    }
+
+    /** Of an ENUM, whose name lists them. None has a quote in it. */
+    List<String> members() {
+        return Splitter.on("','").splitToList(name.substring("enum('".length(), name.length() - "')".length()));
     }
 
     boolean isTime() {

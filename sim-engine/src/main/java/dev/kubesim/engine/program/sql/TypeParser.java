@@ -11,6 +11,8 @@ record TypeParser(Tokens tokens, Execution execution) {
     private static final ImmutableSet<String> MYSQL_TYPES = Vocabulary.of(
             "blob tinyblob mediumblob longblob binary varbinary bit enum set json time year geometry point vector uuid inet4 inet6 nchar nvarchar");
 
+    private static final int MAX_ENUM_LENGTH = 500;
+
     Type read() {
         if (tokens.peek().kind() != Token.Kind.WORD) {
             throw tokens.mistake();
@@ -96,6 +98,7 @@ record TypeParser(Tokens tokens, Execution execution) {
             case "text", "tinytext", "mediumtext", "longtext" -> Type.TEXT.named(word);
             case "date" -> Type.DATE;
             case "datetime", "timestamp" -> tokens.peek().is("(") ? keptAsText(token) : Type.TIMESTAMP.named(word);
+            case "enum" -> enumeration(token);
             default -> keptAsText(token);
         };
     }
@@ -111,6 +114,14 @@ record TypeParser(Tokens tokens, Execution execution) {
                 name + (showsWidth ? "(" + width + ")" : "") + (isUnsigned ? " unsigned" : ""),
                 bits,
                 0);
+    }
+
+    private Type enumeration(Token word) {
+        List<String> members = tokens.parenthesized(tokens::string);
+        String name = "enum('" + String.join("','", members) + "')";
+        return name.length() > MAX_ENUM_LENGTH || members.stream().anyMatch(member -> member.contains("'"))
+                ? keptAsText(word)
+                : new Type(Type.Kind.TEXT, name, 0, members.size());
     }
 
     private Type decimal(String name) {

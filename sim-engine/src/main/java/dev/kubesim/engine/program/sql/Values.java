@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
 import dev.kubesim.engine.program.database.Clocks;
 import dev.kubesim.engine.text.Texts;
 import java.math.BigDecimal;
@@ -47,7 +49,10 @@ record Values(Execution execution) {
                                 place),
                         to,
                         place);
-            case TEXT -> fitText(from.kind() == Type.Kind.BOOLEAN ? String.valueOf(isTrue(value)) : value, to, place);
+            case TEXT ->
+                to.isEnum()
+                        ? member(value, from, to, place)
+                        : fitText(from.kind() == Type.Kind.BOOLEAN ? String.valueOf(isTrue(value)) : value, to, place);
             case BOOLEAN -> parseBoolean(value, from);
             case DATE, TIMESTAMP -> parseTime(value, to, place);
             case UNKNOWN -> value;
@@ -124,7 +129,9 @@ record Values(Execution execution) {
 
     /** Nulls come last in PostgreSQL, and first in MySQL. */
     Comparator<Optional<String>> order(Type type) {
-        Comparator<String> values = (first, second) -> compare(first, second, type);
+        Comparator<String> values = type.isEnum()
+                ? Comparator.comparing(value -> positionIn(type, value))
+                : (first, second) -> compare(first, second, type);
         return execution.isPostgres() ? Comparators.emptiesLast(values) : Comparators.emptiesFirst(values);
     }
 
@@ -166,14 +173,35 @@ record Values(Execution execution) {
         } else if (execution.isPostgres()) {
             throw badSyntax(value, to);
         } else if (to.kind() == Type.Kind.FLOAT || matcher.lookingAt()) {
-            throw SqlError.mysql(
-                    "1265 (01000)", "Data truncated for column '" + place.column() + "' at row " + place.row());
+            throw truncated(place);
         }
         throw incorrect(
                 execution.dialect() == Dialect.MARIADB ? "1366 (22007)" : "1366 (HY000)",
                 to.kind() == Type.Kind.INTEGER ? "integer" : "decimal",
                 value,
                 place);
+    }
+
+    static SqlError truncated(Place place) {
+        return SqlError.mysql(
+                "1265 (01000)", "Data truncated for column '" + place.column() + "' at row " + place.row());
+    }
+
+    private int positionIn(Type enumeration, String value) {
+        execution.charge(20L * enumeration.name().length());
+        return Iterables.indexOf(enumeration.members(), value::equalsIgnoreCase);
+    }
+
+    /** By its text, or else by its position from 1. */
+    private String member(String value, Type from, Type to, Place place) {
+        int position = positionIn(to, value);
+        if (position < 0 || from.isNumber()) {
+            position = requireNonNullElse(Ints.tryParse(value), 0) - 1;
+        }
+        if (position < 0 || position >= to.scale()) {
+            throw truncated(place);
+        }
+        return to.members().get(position);
     }
 
     private String fitText(String value, Type to, Place place) {

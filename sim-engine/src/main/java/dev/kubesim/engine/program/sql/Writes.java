@@ -3,66 +3,41 @@ package dev.kubesim.engine.program.sql;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
-/** INSERT, UPDATE and DELETE. Each makes all the new rows before it stores any. */
+/** UPDATE and DELETE, and the parts that INSERT shares with them. Each makes all the new rows before it stores any. */
 final class Writes {
-    private record Target(Token token, String name) {}
+    record Target(Token token, String name) {}
 
-    private record Assignment(Target target, Expression value) {}
+    record Assignment(Target target, Expression value) {}
 
     private final Tokens tokens;
     private final Execution execution;
     private List<Projection.Item> returning = List.of();
-    private boolean skipsDuplicates;
+
+    /** -1 for none. */
+    private int limit = -1;
 
     Writes(Tokens tokens, Execution execution) {
         this.tokens = tokens;
         this.execution = execution;
     }
 
-    Execution.Action insert() {
-        skipsDuplicates = !execution.isPostgres() && tokens.accept("ignore");
-        if (!tokens.accept("into") && execution.isPostgres()) {
-            throw tokens.mistake();
-        }
-        TableName name = TableName.read(tokens);
-        List<Target> targets = tokens.peek().is("(") && !tokens.peek(1).is("select") && !tokens.accept("(", ")")
-                ? tokens.parenthesized(this::target)
-                : List.of();
-        List<List<Expression>> rows = readValues();
-        if (execution.isPostgres() && tokens.accept("on", "conflict")) {
-            tokens.skipParentheses();
-            if (!tokens.accept("do", "nothing")) {
-                throw tokens.notSimulated("ON CONFLICT with anything but DO NOTHING");
-            }
-            skipsDuplicates = true;
-        }
-        readEnding();
-        return () -> insert(open(name, "insert"), targets, rows);
-    }
-
     Execution.Action update() {
         TableName name = TableName.read(tokens);
         String alias = readAlias(name);
         tokens.expect("set");
-        List<Assignment> assignments = tokens.list(() -> {
-            if (tokens.peek().is("(") || tokens.peek(1).is(".")) {
-                throw tokens.notSimulated("a target of SET that is no bare column");
-            }
-            Target target = target();
-            tokens.expect("=");
-            return new Assignment(target, ExpressionParser.read(tokens, execution));
-        });
+        List<Assignment> assignments = readAssignments();
         Optional<Expression> condition = Select.where(tokens, execution);
+        readLimit();
         readEnding();
         return () -> update(open(name, "update"), alias, assignments, condition);
     }
@@ -76,10 +51,11 @@ final class Writes {
         TableName name = TableName.read(tokens);
         String alias = readAlias(name);
         Optional<Expression> condition = Select.where(tokens, execution);
+        readLimit();
         readEnding();
         return () -> {
             Table table = open(name, "delete");
-            Predicate<Row> filter = new Binder(execution, table, alias).filter(condition);
+            Predicate<Row> filter = limited(new Binder(execution, table, alias).filter(condition), table);
             Map<Boolean, List<Row>> rows =
                     execution.folder().rows(table).stream().collect(Collectors.partitioningBy(filter));
             List<Row> deleted = requireNonNull(rows.get(true));
@@ -89,7 +65,29 @@ final class Writes {
         };
     }
 
-    private Target target() {
+    List<Assignment> readAssignments() {
+        return tokens.list(() -> {
+            if (tokens.peek().is("(") || tokens.peek(1).is(".")) {
+                throw tokens.notSimulated("a target of SET that is no bare column");
+            }
+            Target target = target();
+            tokens.expect("=");
+            return new Assignment(target, ExpressionParser.read(tokens, execution));
+        });
+    }
+
+    Map<Integer, Optional<Formula>> bind(List<Assignment> assignments, Table table, Binder binder) {
+        RowRules rules = new RowRules(execution, table);
+        Map<Integer, Optional<Formula>> formulas = new LinkedHashMap<>();
+        for (Assignment assignment : assignments) {
+            int index = indexOf(table, assignment.target(), "SET");
+            formulas.put(
+                    index, rules.assignment(table.columns.get(index), assignment.value(), binder, Binder.Clause.SET));
+        }
+        return formulas;
+    }
+
+    Target target() {
         return new Target(tokens.peek(), tokens.name());
     }
 
@@ -102,23 +100,26 @@ final class Writes {
                 : name.name();
     }
 
-    private List<List<Expression>> readValues() {
-        if (execution.isPostgres() && tokens.accept("default", "values")) {
-            return List.of(List.of());
-        } else if (tokens.peek().is("select")
-                || tokens.peek().is("(")
-                || (!execution.isPostgres() && tokens.peek().is("set"))) {
-            throw tokens.notSimulated("an INSERT without VALUES");
-        } else if (tokens.acceptAny(execution.isPostgres() ? "values" : "values value")
-                .isEmpty()) {
-            throw tokens.peek().is("value") ? tokens.mistake() : tokens.unexpected();
+    private void readLimit() {
+        if (!execution.isPostgres() && tokens.accept("limit")) {
+            limit = tokens.count();
         }
-        return tokens.list(() -> !execution.isPostgres() && tokens.accept("(", ")")
-                ? List.of()
-                : tokens.parenthesized(() -> ExpressionParser.read(tokens, execution)));
     }
 
-    private void readEnding() {
+    /** It holds for only as many of the table's rows as LIMIT allows. It must be asked once about each, in their order. */
+    private Predicate<Row> limited(Predicate<Row> filter, Table table) {
+        if (limit < 0) {
+            return filter;
+        }
+        List<Row> chosen = execution.folder().rows(table).stream()
+                .filter(filter)
+                .limit(limit)
+                .toList();
+        Deque<Row> left = new ArrayDeque<>(chosen);
+        return row -> row.equals(left.peek()) && left.poll() != null;
+    }
+
+    void readEnding() {
         if (tokens.peek().is("from")
                 || (!execution.isPostgres()
                         && (tokens.peek().is("order") || tokens.peek().is("limit")))) {
@@ -128,13 +129,14 @@ final class Writes {
         }
     }
 
-    private Table open(TableName name, String privilege) {
+    Table open(TableName name, String privilege) {
         Table table = name.open(execution, privilege);
         execution.privileges().requireWritable();
+        execution.writtenFile = table.file;
         return table;
     }
 
-    private int indexOf(Table table, Target target, String clause) {
+    int indexOf(Table table, Target target, String clause) {
         int index = table.indexOf(target.name(), execution);
         if (index < 0) {
             throw execution
@@ -144,82 +146,12 @@ final class Writes {
         return index;
     }
 
-    private Outcome insert(Table table, List<Target> targets, List<List<Expression>> values) {
-        RowRules rules = new RowRules(execution, table);
-        List<Integer> columns = new ArrayList<>(
-                targets.isEmpty()
-                        ? IntStream.range(0, table.columns.size()).boxed().toList()
-                        : List.of());
-        for (Target target : targets) {
-            if (columns.contains(indexOf(table, target, "INSERT INTO"))) {
-                throw execution.error(Problem.TARGET_TWICE, target.name()).at(target.token());
-            }
-            columns.add(indexOf(table, target, "INSERT INTO"));
-        }
-        List<Map<Integer, Formula>> given = new ArrayList<>();
-        for (List<Expression> row : values) {
-            checkCount(row, given.size() + 1, values.get(0).size(), targets, columns.size());
-            Map<Integer, Formula> formulas = new TreeMap<>();
-            for (int position = 0; position < row.size(); position++) {
-                int column = columns.get(position);
-                rules.assignment(
-                                table.columns.get(column),
-                                row.get(position),
-                                Binder.withoutTable(execution),
-                                Binder.Clause.VALUES)
-                        .ifPresent(formula -> formulas.put(column, formula));
-            }
-            given.add(formulas);
-        }
-        UniqueRows all = new UniqueRows(execution, table);
-        execution.folder().rows(table).forEach(all::add);
-        int before = all.rows.size();
-        for (int index = 0; index < given.size(); index++) {
-            Optional<SqlError> duplicate = all.tryToAdd(rules.newRow(given.get(index), index + 1));
-            if (duplicate.isPresent() && !(skipsDuplicates && execution.isPostgres())) {
-                execution.refuseUnless(skipsDuplicates, duplicate.get());
-            }
-        }
-        List<Row> added = all.rows.subList(before, all.rows.size());
-        int skipped = given.size() - added.size();
-        Outcome outcome = outcome(
-                table,
-                added,
-                "INSERT 0",
-                added.size(),
-                given.size() > 1
-                        ? "Records: " + given.size() + "  Duplicates: " + skipped + "  Warnings: " + skipped
-                        : "");
-        rules.store(all.rows);
-        return outcome;
-    }
-
-    private void checkCount(List<Expression> row, int number, int firstSize, List<Target> targets, int columns) {
-        if (row.size() != firstSize && execution.isPostgres()) {
-            throw SqlError.postgres("VALUES lists must all be the same length")
-                    .at(row.get(0).token());
-        } else if (row.size() > columns) {
-            throw execution
-                    .error(Problem.VALUE_COUNT, "INSERT has more expressions than target columns", number)
-                    .at(row.get(columns).token());
-        } else if (row.size() < columns && (!targets.isEmpty() || (!execution.isPostgres() && !row.isEmpty()))) {
-            SqlError error =
-                    execution.error(Problem.VALUE_COUNT, "INSERT has more target columns than expressions", number);
-            throw targets.isEmpty() ? error : error.at(targets.get(row.size()).token());
-        }
-    }
-
     /** PostgreSQL writes a changed row anew, after the others. */
     private Outcome update(Table table, String alias, List<Assignment> assignments, Optional<Expression> condition) {
         RowRules rules = new RowRules(execution, table);
         Binder binder = new Binder(execution, table, alias);
-        Predicate<Row> filter = binder.filter(condition);
-        Map<Integer, Optional<Formula>> formulas = new LinkedHashMap<>();
-        for (Assignment assignment : assignments) {
-            int index = indexOf(table, assignment.target(), "SET");
-            formulas.put(
-                    index, rules.assignment(table.columns.get(index), assignment.value(), binder, Binder.Clause.SET));
-        }
+        Predicate<Row> filter = limited(binder.filter(condition), table);
+        Map<Integer, Optional<Formula>> formulas = bind(assignments, table, binder);
         UniqueRows all = new UniqueRows(execution, table);
         List<Row> updated = new ArrayList<>();
         int changed = 0;
@@ -247,7 +179,7 @@ final class Writes {
         return outcome;
     }
 
-    private Outcome outcome(Table table, List<Row> touched, String tag, int count, String summary) {
+    Outcome outcome(Table table, List<Row> touched, String tag, int count, String summary) {
         Outcome.Grid grid = null;
         if (!returning.isEmpty()) {
             Projection projection = new Projection(returning, table, new Binder(execution, table, table.name));

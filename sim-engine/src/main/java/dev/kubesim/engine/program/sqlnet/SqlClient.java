@@ -44,6 +44,11 @@ public abstract class SqlClient {
 
     protected abstract void runCommand(ProgramContext context, Piece command);
 
+    /** What the server is sent for a statement. */
+    protected String textOf(Context process, Piece statement) {
+        return statement.text();
+    }
+
     /** For one that is not skipped. */
     protected abstract void show(Context process, Piece statement, Outcome outcome);
 
@@ -166,7 +171,9 @@ public abstract class SqlClient {
             held = null;
 
             if (piece.kind() == Piece.Kind.STATEMENT) {
-                send(piece, Message.query(piece.text(), stopsOnError(piece)));
+                Piece statement = new Piece(
+                        piece.kind(), textOf(process, piece), piece.source(), piece.line(), piece.isVertical());
+                send(statement, Message.query(statement.text(), stopsOnError(piece)));
             } else if (!asked.isEmpty()) {
                 held = piece.kind() == Piece.Kind.NEEDS_INPUT ? null : piece;
                 break;

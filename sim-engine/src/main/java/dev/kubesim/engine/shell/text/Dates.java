@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
@@ -69,10 +70,13 @@ public final class Dates {
                 .omitEmptyStrings()
                 .splitToList(inIsoForm(text).replace("+ ", "+").replace("- ", "-")));
         long count = 1;
+        boolean isAfterClock = false;
         while (!words.isEmpty()) {
             String word = words.remove();
             ChronoUnit unit = UNITS.get(CharMatcher.is('s').trimTrailingFrom(word));
-            if (unit != null) {
+            if (isAfterClock && word.matches("[-+][\\d:]+")) {
+                time = time.withZoneSameLocal(offset(word)).withZoneSameInstant(now.getZone());
+            } else if (unit != null) {
                 time = time.plus("ago".equals(words.peek()) ? -count : count, unit);
                 count = 1;
             } else if (word.startsWith("@")) {
@@ -86,6 +90,7 @@ public final class Dates {
             } else if (!List.of("now", "today", "ago", "UTC").contains(word)) {
                 time = absolute(word, time);
             }
+            isAfterClock = word.matches("(.*T)?\\d+:[\\d:.]+");
         }
         return time;
     }
@@ -98,6 +103,11 @@ public final class Dates {
         int year = Integer.parseInt(requireNonNullElse(time.group(4), time.group(5)));
         return LocalDate.of(year, MONTHS.indexOf(time.group(1)) + 1, Integer.parseInt(time.group(2))) + "T"
                 + time.group(3) + "Z" + text.substring(time.end());
+    }
+
+    /** A signed number after a time of day is its zone, even in "23:30 +2 days", which so adds only one day. */
+    private static ZoneOffset offset(String word) {
+        return word.length() <= 3 ? ZoneOffset.ofHours(Integer.parseInt(word)) : ZoneOffset.of(word);
     }
 
     private static ZonedDateTime absolute(String word, ZonedDateTime base) {
