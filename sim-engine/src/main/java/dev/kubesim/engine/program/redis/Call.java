@@ -1,11 +1,15 @@
 package dev.kubesim.engine.program.redis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One command as it runs. Its name is word 0. */
 final class Call {
@@ -15,6 +19,10 @@ final class Call {
 
     /** A file's or a master's commands happened at their own time, so nothing has expired for them. */
     final long expiryMillis;
+
+    /** What files and replicas are given in place of a command that left something to chance. */
+    @Nullable
+    List<String> equivalent;
 
     private final List<String> written = new ArrayList<>();
 
@@ -60,6 +68,15 @@ final class Call {
             throw Refusal.arity(name());
         }
         return Lists.partition(from(index), 2);
+    }
+
+    Optional<String> anyOf(Collection<String> choices) {
+        charge(20L * choices.size());
+        return choices.isEmpty()
+                ? Optional.empty()
+                : choices.stream()
+                        .skip(instance.process().random().nextInt(choices.size()))
+                        .findFirst();
     }
 
     void charge(long nanos) {
@@ -127,8 +144,8 @@ final class Call {
         if (hasSucceeded && !written.isEmpty()) {
             keyspace().mayGrowBy(words);
             instance.server().changes += written.size();
-            List<String> passedOn = new ArrayList<>(words);
-            if (!name().equals(keyword(0))) {
+            List<String> passedOn = new ArrayList<>(requireNonNullElse(equivalent, words));
+            if (equivalent == null && !name().equals(keyword(0))) {
                 passedOn.set(0, name());
             }
             instance.server().propagate(client.database, Reply.strings(passedOn).encoded() + expiries);

@@ -6,6 +6,7 @@ import static dev.kubesim.engine.program.redis.Commands.Access.REMOVE;
 import static dev.kubesim.engine.program.redis.Item.Type.HASH;
 import static dev.kubesim.engine.program.redis.Item.Type.SET;
 
+import com.google.common.base.Ascii;
 import com.google.common.primitives.Longs;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,6 +44,8 @@ final class HashCommands {
         table.add("hincrbyfloat", 4, GROW, HashCommands::increaseDecimal);
         table.add("sadd", -3, GROW, HashCommands::add);
         table.add("srem", -3, REMOVE, call -> remove(call, SET));
+        table.add("spop", -2, REMOVE, call -> pick(call, true));
+        table.add("srandmember", -2, READ, call -> pick(call, false));
         table.add("scard", 2, READ, call -> Reply.of(read(call, SET).size()));
         table.add("sismember", 3, READ, call -> Reply.of(read(call, SET).containsKey(call.word(2))));
         table.add("smembers", 2, READ, call -> members(call, read(call, SET).keySet()));
@@ -124,6 +127,18 @@ final class HashCommands {
             step.accept(all, next);
         }
         return members(call, all);
+    }
+
+    private static Reply pick(Call call, boolean removes) {
+        if (call.words.size() > 2) {
+            throw Refusal.notSimulated(Ascii.toUpperCase(call.name()) + " with a count");
+        }
+        String member = call.anyOf(read(call, SET).keySet()).orElse(null);
+        if (member != null && removes) {
+            write(call, SET).remove(member);
+            call.equivalent = List.of("SREM", call.word(1), member);
+        }
+        return Reply.bulk(member);
     }
 
     private static Reply move(Call call) {

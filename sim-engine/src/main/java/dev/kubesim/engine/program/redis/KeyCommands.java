@@ -37,6 +37,11 @@ final class KeyCommands {
                         .map(item -> Ascii.toLowerCase(item.type.name()))
                         .orElse("none")));
         table.add("keys", 2, READ, call -> Reply.strings(matching(call, call.word(1))));
+        table.add(
+                "randomkey",
+                1,
+                READ,
+                call -> Reply.bulk(call.anyOf(matching(call, "*")).orElse(null)));
         table.add("scan", -2, READ, KeyCommands::scan);
         table.add("dbsize", 1, READ, call -> Reply.of(matching(call, "*").size()));
         table.add("rename", 3, REMOVE, KeyCommands::rename);

@@ -34,6 +34,7 @@ final class StringCommands {
                 READ,
                 call -> Reply.of(call.read(call.word(1), Item.Type.STRING).text.length()));
         table.add("msetnx", -3, GROW, StringCommands::setManyIfAbsent);
+        table.add("setrange", 4, GROW, StringCommands::overwrite);
         table.add("getrange", 4, READ, StringCommands::range);
         table.add("incrbyfloat", 3, GROW, StringCommands::increaseDecimal);
         table.add("append", 3, GROW, StringCommands::append);
@@ -72,6 +73,23 @@ final class StringCommands {
         String value = decimalSum(old, call.word(2), NO_FLOAT);
         call.write(call.word(1), Item.Type.STRING).text = value;
         return Reply.bulk(value);
+    }
+
+    private static Reply overwrite(Call call) {
+        String old = call.read(call.word(1), Item.Type.STRING).text;
+        long offset = call.integer(2);
+        String part = call.word(3);
+        if (offset < 0 || offset > old.length()) {
+            throw Refusal.notSimulated("SETRANGE outside the string");
+        } else if (part.isEmpty()) {
+            return Reply.of(old.length());
+        }
+        call.charge(old.length());
+        String text = new StringBuilder(old)
+                .replace((int) offset, (int) offset + part.length(), part)
+                .toString();
+        call.write(call.word(1), Item.Type.STRING).text = text;
+        return Reply.of(text.length());
     }
 
     private static Reply range(Call call) {

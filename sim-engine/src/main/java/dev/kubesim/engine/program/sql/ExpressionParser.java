@@ -212,6 +212,18 @@ final class ExpressionParser {
             Expression result = cast(value);
             tokens.expect(")");
             return result;
+        } else if (token.is("interval")
+                && (tokens.peek(1).kind() == Token.Kind.STRING || tokens.peek(1).kind() == Token.Kind.NUMBER)) {
+            tokens.take();
+            String span = tokens.take().text()
+                    + (execution.isPostgres() ? "" : " " + tokens.take().text());
+            return Expression.operator(token, "interval", Expression.literal(token, span, Type.TEXT));
+        } else if (tokens.accept("extract", "(")) {
+            Expression part = Expression.literal(token, tokens.take().text(), Type.TEXT);
+            tokens.expect("from");
+            Expression time = disjunction();
+            tokens.expect(")");
+            return Expression.call(token, List.of(part, time));
         } else if (tokens.accept("case")) {
             return choice(token);
         } else if (token.is("exists")

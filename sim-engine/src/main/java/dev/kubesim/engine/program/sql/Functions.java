@@ -2,7 +2,7 @@ package dev.kubesim.engine.program.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Splitter;
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
 import dev.kubesim.engine.program.database.Vocabulary;
@@ -42,6 +42,8 @@ final class Functions {
     Formula bind(Expression call) {
         if (Aggregates.takes(call, execution.dialect())) {
             return new Aggregates(binder).bind(call);
+        } else if (call.name().equals("extract")) {
+            return new Times(binder).part(Ascii.toLowerCase(call.operand(0).name()), binder.bind(call.operand(1)));
         } else if (Choices.has(call.name(), execution.dialect())) {
             return new Choices(binder).bind(call);
         }
@@ -157,25 +159,10 @@ final class Functions {
                         value -> values.number(value)
                                 .setScale(0, call.name().equals("floor") ? RoundingMode.FLOOR : RoundingMode.CEILING)
                                 .toPlainString());
-            case "date", "year", "month", "day" -> partOfDate(call.name(), first);
+            case "date", "year", "month", "day" -> new Times(binder).part(call.name(), first);
             case "md5" -> paid.map(Type.TEXT, Passwords::md5);
             default -> throw execution.notSimulated("the function " + call.name() + " with these arguments");
         };
-    }
-
-    private Formula partOfDate(String part, Formula time) {
-        if (!time.type().isTime()) {
-            throw execution.notSimulated("the function " + part + " of anything but a date");
-        }
-        Formula date = time.map(Type.DATE, value -> value.substring(0, "2024-01-31".length()));
-        int index = List.of("year", "month", "day").indexOf(part);
-        return index < 0
-                ? date
-                : date.map(
-                        Type.INTEGER,
-                        value -> values.number(
-                                        Splitter.on('-').splitToList(value).get(index))
-                                .toPlainString());
     }
 
     private Optional<String> concat(List<Optional<String>> parts) {

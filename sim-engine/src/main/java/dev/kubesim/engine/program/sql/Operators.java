@@ -73,7 +73,10 @@ final class Operators {
                             execution.charge(10L * (first.length() + second.length()));
                             return Optional.of(first + second);
                         });
-            case "+", "-", "*", "/", "%" -> arithmetic(expression);
+            case "+", "-" ->
+                Times.isInterval(expression.operand(1)) ? new Times(binder).shift(expression) : arithmetic(expression);
+            case "*", "/", "%" -> arithmetic(expression);
+            case "interval" -> throw execution.notSimulated("an interval that is not added to a date");
             default -> comparison(expression);
         };
     }

@@ -7,17 +7,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** A session's SET, and the reading of settings. Only those that make no difference here can be set. */
+/** A session's SET, and the reading of settings. Besides autocommit, only those that make no difference here can be set. */
 record SettingStatements(Execution execution) {
     /** Before a name, it asks for MySQL's value for the whole server, and not for the session's. */
     static final String GLOBAL = "global.";
 
+    private static final String AUTOCOMMIT = "autocommit";
     private static final ImmutableSet<String> HARMLESS = Vocabulary.of("""
             client_encoding statement_timeout lock_timeout idle_in_transaction_session_timeout transaction_timeout standard_conforming_strings check_function_bodies
             xmloption client_min_messages row_security default_tablespace default_table_access_method application_name work_mem maintenance_work_mem
             names foreign_key_checks unique_checks sql_log_bin character_set_client character_set_results collation_connection sql_notes wait_timeout""");
-    private static final Pattern UNCHANGED =
-            Pattern.compile("(?i)search_path=public|time_?zone=(utc|\\+00:00)|autocommit=(1|on)");
+    private static final Pattern UNCHANGED = Pattern.compile("(?i)search_path=public|time_?zone=(utc|\\+00:00)");
 
     Execution.Action set(Tokens tokens) {
         if (!execution.isPostgres()
@@ -39,7 +39,12 @@ record SettingStatements(Execution execution) {
                         .map(ServerSettings.Postgres::context)
                         .orElse("")
                 : "";
-        if (context.matches("postmaster|sighup")) {
+        if (!execution.isPostgres()
+                && name.equals(AUTOCOMMIT)
+                && value.matches("(?i)[01]|on|off")
+                && tokens.isAtStatementEnd()) {
+            return () -> setAutocommit(value.matches("(?i)1|on"));
+        } else if (context.matches("postmaster|sighup")) {
             throw SqlError.postgres("parameter \"" + name + "\" cannot be changed "
                     + (context.equals("sighup") ? "now" : "without restarting the server"));
         } else if ((!HARMLESS.contains(name)
@@ -51,6 +56,19 @@ record SettingStatements(Execution execution) {
             execution.session().settings.put(name, value);
             return execution.done("SET");
         };
+    }
+
+    /** Without autocommit, a transaction begins with the first statement after the last one. */
+    boolean awaitsCommit() {
+        return "OFF".equals(execution.session().settings.get(AUTOCOMMIT));
+    }
+
+    private Outcome setAutocommit(boolean isOn) {
+        if (isOn && awaitsCommit()) {
+            execution.folder().end(true);
+        }
+        execution.session().settings.put(AUTOCOMMIT, isOn ? "ON" : "OFF");
+        return execution.done("");
     }
 
     /** PostgreSQL's. */

@@ -38,6 +38,8 @@ record Statements(Tokens tokens, Execution execution) {
             } else if (defines && !execution.isPostgres()) {
                 execution.privileges().requireWritable();
                 execution.folder().end(true);
+            } else if (execution.session().transaction == null && new SettingStatements(execution).awaitsCommit()) {
+                execution.folder().begin();
             }
             return action.run();
         };

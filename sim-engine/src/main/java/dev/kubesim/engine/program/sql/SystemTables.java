@@ -81,6 +81,13 @@ final class SystemTables {
                         catalog.tables.stream()
                                 .filter(table -> execution.privileges().mayUse(table.database))
                                 .map(table -> Row.of(table.database, table.name, "BASE TABLE")));
+            case "information_schema.columns" ->
+                view(
+                        name,
+                        "TABLE_SCHEMA TABLE_NAME COLUMN_NAME ORDINAL_POSITION# DATA_TYPE IS_NULLABLE",
+                        catalog.tables.stream()
+                                .filter(table -> execution.privileges().mayUse(table.database))
+                                .flatMap(table -> columnsOf(table, execution)));
             case "mysql.user" -> {
                 execution.privileges().requireOnTable("select", "mysql", "user");
                 yield view(
@@ -100,11 +107,11 @@ final class SystemTables {
         return IntStream.range(0, table.columns.size()).mapToObj(index -> {
             Column column = table.columns.get(index);
             return Row.of(
-                    "public",
+                    execution.isPostgres() ? "public" : table.database,
                     table.name,
                     column.name(),
                     Integer.toString(index + 1),
-                    column.type().unbounded().name(),
+                    column.type().unbounded().name().replace(" unsigned", ""),
                     column.isRequired() ? "NO" : "YES");
         });
     }

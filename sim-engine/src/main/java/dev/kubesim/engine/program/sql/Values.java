@@ -153,7 +153,7 @@ record Values(Execution execution) {
                 : seconds.stripTrailingZeros().toPlainString().substring(1);
     }
 
-    private static String moment(String time) {
+    static String moment(String time) {
         return time.contains(":") ? time.replace("+00", "") : time + " 00:00:00";
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** UPDATE and DELETE, and the parts that INSERT shares with them. Each makes all the new rows before it stores any. */
 final class Writes {
@@ -25,6 +27,9 @@ final class Writes {
 
     /** -1 for none. */
     private int limit = -1;
+
+    private Optional<Expression> order = Optional.empty();
+    private boolean isDescending;
 
     Writes(Tokens tokens, Execution execution) {
         this.tokens = tokens;
@@ -55,7 +60,7 @@ final class Writes {
         readEnding();
         return () -> {
             Table table = open(name, "delete");
-            Predicate<Row> filter = limited(new Binder(execution, table, alias).filter(condition), table);
+            Predicate<Row> filter = limited(new Binder(execution, table, alias), condition, table);
             Map<Boolean, List<Row>> rows =
                     execution.folder().rows(table).stream().collect(Collectors.partitioningBy(filter));
             List<Row> deleted = requireNonNull(rows.get(true));
@@ -101,19 +106,35 @@ final class Writes {
     }
 
     private void readLimit() {
+        if (!execution.isPostgres() && tokens.accept("order", "by")) {
+            order = Optional.of(ExpressionParser.read(tokens, execution));
+            isDescending = tokens.acceptAny("asc desc").equals("desc");
+            if (!tokens.peek().is("limit")) {
+                throw tokens.notSimulated("an UPDATE or a DELETE in order of several keys, or without LIMIT,");
+            }
+        }
         if (!execution.isPostgres() && tokens.accept("limit")) {
             limit = tokens.count();
         }
     }
 
     /** It holds for only as many of the table's rows as LIMIT allows. It must be asked once about each, in their order. */
-    private Predicate<Row> limited(Predicate<Row> filter, Table table) {
+    private Predicate<Row> limited(Binder binder, Optional<Expression> condition, Table table) {
+        Predicate<Row> filter = binder.filter(condition);
         if (limit < 0) {
             return filter;
         }
-        List<Row> chosen = execution.folder().rows(table).stream()
-                .filter(filter)
+        List<Row> rows = execution.folder().rows(table);
+        Comparator<Row> ascending = order.map(key -> binder.bind(key, Binder.Clause.WHERE))
+                .map(key -> Comparator.comparing(key::of, execution.values().order(key.type())))
+                .orElse(Comparator.comparingInt(unused -> 0));
+        List<Row> chosen = IntStream.range(0, rows.size())
+                .boxed()
+                .filter(index -> filter.test(rows.get(index)))
+                .sorted(Comparator.comparing(rows::get, isDescending ? ascending.reversed() : ascending))
                 .limit(limit)
+                .sorted()
+                .map(rows::get)
                 .toList();
         Deque<Row> left = new ArrayDeque<>(chosen);
         return row -> row.equals(left.peek()) && left.poll() != null;
@@ -150,7 +171,7 @@ final class Writes {
     private Outcome update(Table table, String alias, List<Assignment> assignments, Optional<Expression> condition) {
         RowRules rules = new RowRules(execution, table);
         Binder binder = new Binder(execution, table, alias);
-        Predicate<Row> filter = limited(binder.filter(condition), table);
+        Predicate<Row> filter = limited(binder, condition, table);
         Map<Integer, Optional<Formula>> formulas = bind(assignments, table, binder);
         UniqueRows all = new UniqueRows(execution, table);
         List<Row> updated = new ArrayList<>();
