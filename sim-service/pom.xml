@@ -306,6 +306,22 @@
         </configuration>
         <executions>
           <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>screen</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>on-a-screen</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>screen</groups>
+              <rerunFailingTestsCount>1</rerunFailingTestsCount>
+            </configuration>
+          </execution>
+          <execution>
             <id>storage-on-postgres</id>
             <goals>
               <goal>test</goal>
