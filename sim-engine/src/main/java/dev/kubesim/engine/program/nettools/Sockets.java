@@ -9,6 +9,7 @@ import dev.kubesim.engine.node.runtime.Ports;
 import dev.kubesim.engine.node.runtime.ProgramContext;
 import dev.kubesim.engine.node.streaming.PortForwards;
 import dev.kubesim.engine.shell.process.Context;
+import dev.kubesim.engine.shell.process.PidNamespace;
 import dev.kubesim.engine.shell.process.Processes;
 import dev.kubesim.engine.shell.process.Step;
 import dev.kubesim.engine.shell.process.VisibleProcess;
@@ -36,8 +37,12 @@ record Sockets(ProgramContext program, Ports ports) {
 
     private static final int MAX_BACKLOG = 4096;
 
-    /** @param name "" if its process cannot be seen from here */
+    /** @param pid 0 if its process cannot be seen from here */
     private record Listener(String address, int port, String name, long pid) {
+        boolean isVisible() {
+            return pid != 0;
+        }
+
         boolean isIpv6() {
             return address.contains(":");
         }
@@ -61,7 +66,7 @@ record Sockets(ProgramContext program, Ports ports) {
                 "State",
                 options.has("p") ? "PID/Program name" : "");
         for (Listener listener : listening(options)) {
-            String owner = listener.name().isEmpty() ? "-" : listener.pid() + "/" + listener.name();
+            String owner = listener.isVisible() ? listener.pid() + "/" + listener.name() : "-";
             printRow(
                     listener.isIpv6() && !context.isApplet() ? "tcp6" : "tcp",
                     0,
@@ -112,7 +117,7 @@ record Sockets(ProgramContext program, Ports ports) {
                         portOf(listener, options),
                         " " + (listener.isIpv6() ? anyIpv6 : "0.0.0.0") + ":",
                         "*",
-                        options.has("p") && !listener.name().isEmpty() ? owner : ""));
+                        options.has("p") && listener.isVisible() ? owner : ""));
             }
         }
         printAligned(rows);
@@ -157,17 +162,19 @@ record Sockets(ProgramContext program, Ports ports) {
     }
 
     private List<Listener> ofPod() {
-        Collection<VisibleProcess> visible = program.process().namespace().all();
+        PidNamespace namespace = program.process().namespace();
+        Collection<VisibleProcess> visible = namespace.all();
         List<Listener> listeners = new ArrayList<>();
         for (Ports.OpenPort open : ports.openPorts(program.sandbox())) {
             program.process().charge(20L * visible.size());
             Optional<VisibleProcess> process = visible.stream()
                     .filter(listing -> listing.is(open.process()))
                     .findFirst();
-            ports.addressesOf(open)
-                    .forEach(address -> listeners.add(
-                            process.map(found -> new Listener(address, open.port(), found.name(), found.pid()))
-                                    .orElseGet(() -> new Listener(address, open.port(), "", 0))));
+            String name = process.map(VisibleProcess::name)
+                    .or(() -> namespace.nameOf(open.process()))
+                    .orElse("");
+            int pid = process.map(VisibleProcess::pid).orElse(0);
+            ports.addressesOf(open).forEach(address -> listeners.add(new Listener(address, open.port(), name, pid)));
         }
         program.portsOfNode().forEach((port, address) -> listeners.add(new Listener(address, port, "", 0)));
         return listeners;

@@ -68,6 +68,13 @@ public final class PidNamespace {
         }
     }
 
+    /** The name of a process, also of one outside this namespace, for what follows from its program. */
+    public Optional<String> nameOf(ProcessId id) {
+        return Optional.ofNullable(processes.userlands().find(id.userland()))
+                .map(userland -> userland.processes.get(id.pid()))
+                .map(state -> FilePaths.name(state.command.get(0)));
+    }
+
     /** By pid. */
     public Collection<VisibleProcess> all() {
         context.charge(50L * byPid.size());
