@@ -62,9 +62,14 @@ TopologySpreadConstraint:
   modelled: [maxSkew, topologyKey, whenUnsatisfiable, labelSelector, minDomains, nodeAffinityPolicy, nodeTaintsPolicy, matchLabelKeys]
 
 Container:
-  modelled: [name, image, command, args, workingDir, ports, envFrom, env, resources, resizePolicy, restartPolicy, volumeMounts,
+  modelled: [name, command, args, workingDir, ports, envFrom, env, resources, resizePolicy, restartPolicy, volumeMounts,
              livenessProbe, readinessProbe, startupProbe, lifecycle, terminationMessagePath, terminationMessagePolicy,
              imagePullPolicy, securityContext, stdin, stdinOnce, tty]
+  noticed:
+    image:
+      when: '(.*/)?bitnami/(nginx|redis)([:@].*)?'
+      as: Bitnami's packaging
+      says: its scripts, variables and folders are missing, and the image runs as its server's official one does
   noEffect: [restartPolicyRules]
   noticedInUse: [volumeDevices]
 EphemeralContainer:

@@ -21,10 +21,6 @@ public final class RedisEntrypoint implements ContainerProgram {
         List<String> command = !given.isEmpty() && given.get(0).endsWith(".conf")
                 ? Entrypoints.prefixed(RedisServer.NAME, given)
                 : given;
-        if (context.image().reference().repository().contains("bitnami")) {
-            process.notice(
-                    "Bitnami's variables and folders are not simulated; this image runs as the official redis image does");
-        }
         return Failure.reporting(process, () -> {
             boolean isServer = command.stream().findFirst().orElse("").equals(RedisServer.NAME);
             boolean isRecent = Release.of(context).major() >= 8
