@@ -10,6 +10,7 @@ import dev.kubesim.service.budget.Payer;
 import dev.kubesim.service.storage.SimulationKey;
 import dev.kubesim.service.testing.Client;
 import dev.kubesim.service.testing.EventSource;
+import dev.kubesim.service.testing.Eventually;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.io.ByteArrayInputStream;
@@ -60,7 +61,7 @@ final class MeteringTest {
     }
 
     @Test
-    void aStreamGivesBackWhatItsBodyHeld() {
+    void aStreamGivesBackWhatItsBodyHeld() throws IOException {
         JsonObject request = JsonObject.of("command", "sleep 100", "stdin", "x".repeat(1 << 20));
         lab.setClock("paused", 1);
         try (EventSource stream = client.stream("POST", lab.path("/exec/stream"), request);
@@ -69,7 +70,8 @@ final class MeteringTest {
             stream.next();
             largest.hold(share());
 
-            assertThat(rest.tryClaim(share())).isTrue();
+            // A client can have its answer a moment before the server has let go of it.
+            Eventually.await("the lab holds nothing else", () -> rest.tryClaim(share()));
         }
     }
 

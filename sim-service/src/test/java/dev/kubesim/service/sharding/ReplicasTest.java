@@ -143,7 +143,7 @@ final class ReplicasTest {
 
         distant.post("/snapshots", "name", "early").expect(201);
         distant.run("kubectl create deployment web --image=nginx:1.27; sleep 30");
-        distant.exec("helm list");
+        distant.exec("flux check");
         assertThat(distant.get("/notices").objects("items")).hasSize(1);
         assertThat(distant.get("/overview")).isEqualTo(hosted.get("/overview"));
         assertThat(distant.get("").string("state")).isEqualTo("live");
