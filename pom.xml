@@ -140,8 +140,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <!-- The tests run much code a few times each, so a second JVM uses a core better than the optimising compiler. -->
         <configuration>
-          <argLine>@{coverage.agent} -Xmx2g -XX:+UseSerialGC -Dfile.encoding=UTF-8</argLine>
+          <forkCount>2</forkCount>
+          <argLine>@{coverage.agent} -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Dfile.encoding=UTF-8</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -92,13 +92,6 @@
       </resource>
     </resources>
     <plugins>
-      <!-- Each of the engine's tests uses one thread, and none depends on real time. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <forkCount>2</forkCount>
-        </configuration>
-      </plugin>
       <!-- The descriptions for kubectl explain come from the official client, which is no dependency of the engine. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -299,25 +299,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <!-- These tests run much code a few times each, so a second JVM uses a core better than the optimising compiler. -->
-        <configuration>
-          <forkCount>2</forkCount>
-          <argLine>@{coverage.agent} -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Dfile.encoding=UTF-8</argLine>
-        </configuration>
         <executions>
           <execution>
             <id>default-test</id>
             <configuration>
-              <excludedGroups>screen</excludedGroups>
-            </configuration>
-          </execution>
-          <execution>
-            <id>on-a-screen</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <groups>screen</groups>
               <rerunFailingTestsCount>1</rerunFailingTestsCount>
             </configuration>
           </execution>

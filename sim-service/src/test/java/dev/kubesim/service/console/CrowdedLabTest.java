@@ -3,13 +3,11 @@ package dev.kubesim.service.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestLab;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@OnAScreen
 final class CrowdedLabTest {
     private static final String CROWD = """
             kubectl create job report --image=busybox --dry-run=client -o yaml -- true | sed 's/^spec:/spec:\\n  completions: 60\\n  parallelism: 60/' | kubectl apply -f -

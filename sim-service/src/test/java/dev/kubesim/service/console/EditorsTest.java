@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.io.Resources;
 import com.microsoft.playwright.Download;
 import dev.kubesim.service.testing.Client;
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
@@ -16,7 +15,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@OnAScreen
 final class EditorsTest {
     private static final String DRAFTS = "Object.keys(localStorage).filter(key => key.includes('draft')).length";
 

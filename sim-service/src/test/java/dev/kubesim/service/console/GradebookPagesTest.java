@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import dev.kubesim.engine.model.JsonObject;
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Marking, regrading and replaying, from their screens. */
-@OnAScreen
 final class GradebookPagesTest {
     private static final String COMMENT = "Right <b id=planted>idea</b>.\nMind the count.";
 

@@ -9,7 +9,6 @@ import com.microsoft.playwright.Page;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.engine.model.YamlText;
 import dev.kubesim.service.testing.Client;
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.RealPortForward;
 import dev.kubesim.service.testing.RealTool;
 import dev.kubesim.service.testing.TestLab;
@@ -24,7 +23,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Where a browser meets what a Pod serves. */
-@OnAScreen
 final class PreviewPanelTest {
     /** Whatever it asks for has "wanted" in its address. */
     private static final String SHOP = """

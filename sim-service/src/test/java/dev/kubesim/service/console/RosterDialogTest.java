@@ -9,13 +9,11 @@ import com.microsoft.playwright.options.FilePayload;
 import com.microsoft.playwright.options.SelectOption;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestScenario;
 import java.nio.charset.Charset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@OnAScreen
 final class RosterDialogTest {
     private static final String EXPORT = """
             Student,ID,SIS User ID,SIS Login ID,Section,Quiz (71)

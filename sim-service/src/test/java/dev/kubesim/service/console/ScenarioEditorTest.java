@@ -7,12 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.options.FilePayload;
 import dev.kubesim.engine.text.Bytes;
 import dev.kubesim.service.testing.Client;
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestService;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@OnAScreen
 final class ScenarioEditorTest {
     private static final String MARKUP = "<b id=planted>kim</b>";
     private static final String WEAK = """

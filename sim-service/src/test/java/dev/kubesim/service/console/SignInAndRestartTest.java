@@ -2,7 +2,6 @@ package dev.kubesim.service.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.ServiceProcess;
 import dev.kubesim.service.testing.TestLab;
 import java.io.IOException;
@@ -12,7 +11,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
-@OnAScreen
 final class SignInAndRestartTest {
     @RegisterExtension
     final Chromium chromium = new Chromium();

@@ -3,13 +3,11 @@ package dev.kubesim.service.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import dev.kubesim.service.testing.Client;
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@OnAScreen
 final class SignInTest {
     @RegisterExtension
     final Chromium chromium = new Chromium();

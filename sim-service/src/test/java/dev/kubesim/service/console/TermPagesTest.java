@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Locator;
 import dev.kubesim.engine.model.JsonObject;
 import dev.kubesim.service.testing.Client;
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.ServiceProcess;
 import dev.kubesim.service.testing.TestService;
 import java.io.IOException;
@@ -24,7 +23,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A term from its screens: setting it up, and a student's way through it. */
-@OnAScreen
 final class TermPagesTest {
     /** Its offset is no whole hour, and never changes. */
     private static final ZoneId LECTURERS_ZONE = ZoneId.of("Australia/Darwin");

@@ -2,7 +2,6 @@ package dev.kubesim.service.kubeapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.RealTool;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.TestService;
@@ -14,7 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The real kubectl on a pseudo-terminal. */
-@OnAScreen
 final class InteractiveKubectlTest {
     private final TestLab lab = TestLab.create();
 

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
 import dev.kubesim.service.readline.Keys;
-import dev.kubesim.service.testing.OnAScreen;
 import dev.kubesim.service.testing.RealTool;
 import dev.kubesim.service.testing.TestLab;
 import dev.kubesim.service.testing.Tmux;
@@ -28,7 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
  * Types the sequences of {@code keystrokes.txt} into this machine's bash, and into a Pod's through the real {@code kubectl exec
  * -it}, each on a pseudo-terminal. Both screens must end up the same, with the cursor in the same place.
  */
-@OnAScreen
 final class SameAsBashTest {
     private static final int COLUMNS = 50;
     private static final int ROWS = 16;
